@@ -1,0 +1,2 @@
+// Start a transaction.
+BEGIN TRANSACTION

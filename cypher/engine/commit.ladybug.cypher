@@ -1,0 +1,2 @@
+// Make the open transaction durable.
+COMMIT

@@ -1,0 +1,2 @@
+// Abandon the open transaction.
+ROLLBACK

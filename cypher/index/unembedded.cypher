@@ -1,0 +1,7 @@
+// The memories that have no vectors, oldest first.
+MATCH (m:Memory)
+OPTIONAL MATCH (p:Passage {memory_id: m.id})
+WITH m.id AS id, m.updated_at AS updated_at, p.id AS passage
+WHERE passage IS NULL
+RETURN id
+ORDER BY updated_at

@@ -1,0 +1,12 @@
+// The links that were recorded or ended since a time, the latest change first.
+// $since: time
+// $projects: [string]?
+// $unassigned: bool
+// $limit: int
+MATCH (m:Memory)-[r]->(:Memory)
+WHERE (r.recorded_at >= $since OR r.end_recorded_at >= $since)
+  AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects
+       OR ($unassigned AND m.project IS NULL))
+RETURN r, type(r) AS type
+ORDER BY coalesce(r.end_recorded_at, r.recorded_at) DESC, r.id
+LIMIT $limit

@@ -1,0 +1,8 @@
+// Every link that starts at these memories, ended ones too.
+// $ids: [string]
+UNWIND $ids AS wanted
+MATCH (m:Memory {id: wanted})
+OPTIONAL MATCH (m)-[r]->(:Memory)
+WITH r
+WHERE r.id IS NOT NULL
+RETURN r, type(r) AS type

@@ -1,0 +1,3 @@
+// How many memories there are.
+MATCH (m:Memory)
+RETURN count(*) AS total

@@ -1,0 +1,5 @@
+// Totals for each memory type.
+MATCH (m:Memory)
+RETURN m.type AS type, count(*) AS total,
+       sum(m.importance) AS importance, sum(m.confidence) AS confidence
+ORDER BY total DESC, type

@@ -1,0 +1,5 @@
+// The titles of memories, by id.
+// $ids: [string]
+UNWIND $ids AS wanted
+MATCH (m:Memory {id: wanted})
+RETURN m.id AS id, m.title AS title, m.version AS version

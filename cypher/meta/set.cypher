@@ -1,0 +1,5 @@
+// Change one setting of the store.
+// $name: string
+// $value: string
+MERGE (s:Setting {name: $name})
+SET s.value = $value

@@ -1,0 +1,5 @@
+// Keep a write's answer, so that a retry of its request does not write again.
+// $id: string
+// $result: string
+// $written_at: time
+CREATE (:Receipt {id: $id, result: $result, written_at: $written_at})

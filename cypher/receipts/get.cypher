@@ -1,0 +1,4 @@
+// The answer to a request that has already been committed.
+// $id: string
+MATCH (r:Receipt {id: $id})
+RETURN r.result AS result

@@ -1,0 +1,3 @@
+// The size of the keyword index, for BM25.
+MATCH (e:Entry)
+RETURN count(*) AS entries, avg(e.length) AS average_length

@@ -1,0 +1,20 @@
+// What ranking needs to know about those of these memories that pass the filter.
+// $ids: [string]
+// $types: [string]?
+// $projects: [string]?
+// $tags: [string]?
+// $min_importance: float?
+// $as_of: time?
+// $known_at: time?
+UNWIND $ids AS wanted
+MATCH (m:Memory {id: wanted})
+WITH m, $tags AS wanted_tags
+WHERE ($types IS NULL OR m.type IN $types)
+  AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
+  AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
+  AND ($min_importance IS NULL OR m.importance >= $min_importance)
+  AND ($as_of IS NULL OR m.valid_from <= $as_of)
+  AND ($known_at IS NULL OR m.created_at <= $known_at)
+RETURN m.id AS id, m.type AS type, m.importance AS importance, m.valid_from AS valid_from,
+       m.project AS project, size(m.content) AS length, left(m.content, 40) AS opening,
+       m.content CONTAINS '?' AS asks

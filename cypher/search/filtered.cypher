@@ -1,0 +1,33 @@
+// The memories that pass every filter, the most important and then the newest first.
+// $types: [string]?
+// $projects: [string]?
+// $tags: [string]?
+// $min_importance: float?
+// $as_of: time?
+// $known_at: time?
+// $languages: [string]?
+// $frameworks: [string]?
+// $min_confidence: float?
+// $min_effectiveness: float?
+// $created_after: time?
+// $created_before: time?
+// $valid_after: time?
+// $limit: int
+MATCH (m:Memory)
+WITH m, $languages AS languages, $frameworks AS frameworks, $tags AS wanted_tags
+WHERE ($types IS NULL OR m.type IN $types)
+  AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
+  AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
+  AND ($min_importance IS NULL OR m.importance >= $min_importance)
+  AND ($as_of IS NULL OR m.valid_from <= $as_of)
+  AND ($known_at IS NULL OR m.created_at <= $known_at)
+  AND ($languages IS NULL OR any(name IN m.languages WHERE toLower(name) IN languages))
+  AND ($frameworks IS NULL OR any(name IN m.frameworks WHERE toLower(name) IN frameworks))
+  AND ($min_confidence IS NULL OR m.confidence >= $min_confidence)
+  AND ($min_effectiveness IS NULL OR m.effectiveness >= $min_effectiveness)
+  AND ($created_after IS NULL OR m.created_at >= $created_after)
+  AND ($created_before IS NULL OR m.created_at <= $created_before)
+  AND ($valid_after IS NULL OR m.valid_from >= $valid_after)
+RETURN m.id AS id
+ORDER BY m.importance DESC, m.created_at DESC, id
+LIMIT $limit

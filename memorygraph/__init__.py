@@ -1,0 +1,19 @@
+"""MemoryGraph: long-term memory for coding agents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from memorygraph.fronts.api import MemoryGraph as MemoryGraph
+    from memorygraph.models import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load the API and the models on first use, so that commands start quickly."""
+        if name == "MemoryGraph":
+            return import_module("memorygraph.fronts.api").MemoryGraph
+        if name[0].isupper() and name in (models := import_module("memorygraph.models")).__all__:
+            return getattr(models, name)
+        raise AttributeError(f"module 'memorygraph' has no attribute {name!r}")

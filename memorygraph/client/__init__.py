@@ -1,0 +1,1 @@
+"""Reaches the service from any process. Starts quickly: it imports no engine and no `mcp`."""

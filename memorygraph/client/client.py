@@ -1,0 +1,132 @@
+"""Calls operations on the service, and carries on when its daemon is replaced or dies."""
+
+import json
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from memorygraph import errors, projects
+from memorygraph.client import connection
+from memorygraph.service import wire
+from memorygraph.settings import Settings
+
+ATTEMPTS = 6
+# Long enough for a first start that brings in a very large store.
+TIMEOUT_SECONDS = 1800.0
+_TIMES = ("as_of", "known_at", "since", "valid_from", "valid_until")
+
+
+class Client:
+    """Safe to share between threads, whose calls it sends one at a time."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._lock = threading.Lock()
+        self._connection: connection.Connection | None = None
+        self._caller = {
+            "project": _own_project(),
+            "allow_cycles": settings.allow_cycles,
+            "embeddings": settings.embeddings,
+            "embedding_model": settings.embedding_model,
+        }
+
+    def call(self, operation: str, arguments: Mapping[str, Any] | None = None) -> Any:
+        """Run an operation, and give its result as JSON data."""
+        return self._request(operation, arguments or {}, as_text=False)
+
+    def text(self, operation: str, arguments: Mapping[str, Any] | None = None) -> str:
+        """Run an operation, and give its result as an agent reads it."""
+        return str(self._request(operation, arguments or {}, as_text=True))
+
+    def warm_up(self) -> None:
+        """Start the daemon ahead of the first call, which reports any trouble."""
+        with self._lock, suppress(OSError, errors.MemoryGraphError):
+            self._connected()
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _request(self, operation: str, arguments: Mapping[str, Any], *, as_text: bool) -> Any:
+        # Every attempt has the same id, so the service can tell that a write is already done.
+        message = wire.encode(
+            {
+                "id": os.urandom(16).hex(),
+                "operation": operation,
+                "arguments": {
+                    k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()
+                },
+                "caller": self._caller | {"named_project": _named_project(arguments)},
+                "as_text": as_text,
+            }
+        )
+        if len(message) > wire.MAX_MESSAGE_BYTES:
+            raise errors.ValidationError(
+                f"Validation error: the request has {len(message):,} bytes; the limit is "
+                f"{wire.MAX_MESSAGE_BYTES:,}. Shorten or split it."
+            )
+        with self._lock:
+            answer = self._exchange(message)
+        if "error" in answer:
+            raise errors.from_wire(answer["error"])
+        return answer["result"]
+
+    def _exchange(self, message: bytes) -> dict[str, Any]:
+        for _ in range(ATTEMPTS):
+            try:
+                return self._connected().exchange(message, TIMEOUT_SECONDS)
+            except BaseException as error:
+                # Whatever went wrong, a late answer must not be taken for the next call's.
+                self._disconnect()
+                if isinstance(error, TimeoutError):
+                    break
+                if not isinstance(error, OSError):
+                    raise
+        raise errors.DatabaseConnectionError(
+            "The daemon keeps stopping or does not answer, so the request may not have been "
+            f"carried out. Its log is {self.settings.run_dir / wire.LOG_FILE}."
+        )
+
+    def _connected(self) -> connection.Connection:
+        self._connection = self._connection or connection.connect(self.settings, self._caller)
+        return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+def _own_project() -> list[str]:
+    try:
+        folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
+    except OSError:
+        return []
+    # Desktop clients start their servers at the root of the file system, which is no project.
+    return [] if folder == Path(folder.anchor) else projects.identify(str(folder))
+
+
+def _named_project(arguments: Mapping[str, Any]) -> list[str]:
+    """Identify the project that a request names, here, where its relative path has a meaning."""
+    path = arguments.get("project_path") or arguments.get("project")
+    holder = arguments.get("memory") or arguments
+    context = holder.get("context") if isinstance(holder, Mapping) else None
+    if isinstance(context, str):
+        with suppress(ValueError, RecursionError):
+            context = json.loads(context)
+    if isinstance(context, Mapping):
+        path = context.get("project_path") or path
+    return projects.identify(path) if path and isinstance(path, str) and len(path) <= 4096 else []
+
+
+def _with_offset(value: object) -> object:
+    """A time without an offset is the caller's local time, which the daemon cannot know."""
+    if isinstance(value, str | date):
+        with suppress(ValueError, OverflowError, OSError):
+            return datetime.fromisoformat(str(value).strip().upper()).astimezone().isoformat()
+        return str(value)
+    return value

@@ -1,0 +1,156 @@
+"""One connection to a store's daemon, which is started if need be."""
+
+import json
+import os
+import socket
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+from memorygraph.errors import DatabaseConnectionError
+from memorygraph.service import wire
+from memorygraph.settings import Settings, make_private_dir
+
+START_SECONDS = 60
+GREETING_SECONDS = 20
+MAX_LOG_BYTES = 2**20
+
+
+class Connection:
+    """An open, greeted connection. `OSError` means that the daemon is not there, or has gone."""
+
+    def __init__(self, settings: Settings, caller: dict[str, Any]) -> None:
+        try:
+            address = json.loads((settings.run_dir / wire.ADDRESS_FILE).read_bytes())
+            token = address["token"]
+        except (ValueError, KeyError, TypeError):
+            raise ConnectionError("the daemon's address is damaged") from None
+        is_local = "socket" in address
+        self._socket = socket.socket(socket.AF_UNIX if is_local else socket.AF_INET)
+        self._stream = self._socket.makefile("rb")
+        try:
+            self._socket.connect(address["socket"] if is_local else ("127.0.0.1", address["port"]))
+            answer = self.exchange(
+                wire.encode({"token": token, "caller": caller}), GREETING_SECONDS
+            )
+        except OSError as error:
+            self.close()
+            if isinstance(error, TimeoutError):
+                raise DatabaseConnectionError(
+                    f"The daemon (process {address['pid']}) does not answer. End that process."
+                ) from None
+            raise
+        self.release: list[int] = answer["release"]
+        self.pid: int = answer["pid"]
+
+    def exchange(self, message: bytes, timeout: float) -> dict[str, Any]:
+        """Send a message and wait for its answer."""
+        self._socket.settimeout(timeout)
+        self._socket.sendall(message)
+        return wire.receive(self._stream)
+
+    def stop_daemon(self) -> None:
+        """Ask the daemon to leave, and close."""
+        with suppress(OSError):
+            self.exchange(wire.encode({"operation": "stop"}), GREETING_SECONDS)
+        self.close()
+
+    def close(self) -> None:
+        self._stream.close()
+        self._socket.close()
+
+
+def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
+    """Reach a daemon that is at least as new as we are."""
+    with suppress(OSError):
+        connection = Connection(settings, caller)
+        if connection.release >= wire.RELEASE:
+            return connection
+        connection.close()
+    import filelock
+
+    try:
+        make_private_dir(settings.run_dir)
+        # Under this lock, no older window can slip its own daemon in while we replace one.
+        with filelock.FileLock(settings.run_dir / wire.START_LOCK, timeout=2 * START_SECONDS):
+            with suppress(OSError):
+                connection = Connection(settings, caller)
+                if connection.release >= wire.RELEASE:
+                    return connection
+                connection.stop_daemon()
+                _await_exit(settings)
+            return _start(settings, caller)
+    except ConnectionError:
+        raise
+    except OSError as error:
+        raise DatabaseConnectionError(
+            f"Cannot start the daemon in {settings.run_dir}: {error}. "
+            "Make that folder writable, or set MEMORYGRAPH_HOME to another."
+        ) from None
+
+
+def stop(settings: Settings) -> int | None:
+    """End the daemon, wait until it has let go of the store, and give its process id."""
+    try:
+        connection = Connection(settings, {})
+    except OSError:
+        return None
+    connection.stop_daemon()
+    _await_exit(settings, connection.pid)
+    return connection.pid
+
+
+def _await_exit(settings: Settings, pid: int | None = None) -> None:
+    import filelock
+
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        with (
+            suppress(filelock.Timeout),
+            filelock.FileLock(settings.run_dir / wire.DAEMON_LOCK, timeout=0.05),
+        ):
+            return
+        # A window that is still open may have started the next daemon already.
+        with suppress(OSError, ValueError):
+            if (
+                pid
+                and json.loads((settings.run_dir / wire.ADDRESS_FILE).read_bytes())["pid"] != pid
+            ):
+                return
+    raise DatabaseConnectionError("The daemon has not finished its work yet. Try again shortly.")
+
+
+def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
+    import subprocess
+    import threading
+
+    log = settings.run_dir / wire.LOG_FILE
+    if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
+        log.replace(log.with_suffix(".old"))
+    log.touch(mode=0o600)
+    quiet = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+    # Without these, every thread grows a heap of its own, and NumPy starts a thread a core.
+    lean = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "memorygraph.service.daemon"],
+            env=quiet | lean | dict(os.environ) | settings.environment(),
+            cwd=settings.run_dir,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        )
+    # Collect it when it ends, so that it leaves no zombie behind.
+    threading.Thread(target=process.wait, daemon=True).start()
+    deadline = time.monotonic() + START_SECONDS
+    while process.returncode is None and time.monotonic() < deadline:
+        with suppress(OSError):
+            return Connection(settings, caller)
+        time.sleep(0.01)
+    if process.returncode and process.returncode < 0:
+        raise ConnectionAbortedError(f"the daemon was ended by signal {-process.returncode}")
+    last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
+    raise DatabaseConnectionError(f"The daemon did not start: {last_words} Its log is {log}.")

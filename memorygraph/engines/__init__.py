@@ -1,0 +1,1 @@
+"""Adapters for the Cypher engines. Nothing else knows an engine by name."""

@@ -1,0 +1,72 @@
+"""Every error that MemoryGraph raises on purpose. Each message names the cause and the fix.
+
+MemoryGraphError
+├── ValidationError
+├── NotFoundError
+│   └── MemoryNotFoundError
+├── RelationshipError
+├── ConfigurationError
+├── DatabaseConnectionError
+├── SchemaError
+└── BackendError
+"""
+
+from typing import Any
+
+
+class MemoryGraphError(Exception):
+    """The base of all our errors."""
+
+    def __init__(self, message: str, details: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = details or {}
+
+
+class ValidationError(MemoryGraphError):
+    """An argument or a file is not acceptable. Nothing was changed."""
+
+
+class NotFoundError(MemoryGraphError):
+    """Something that the request names does not exist."""
+
+
+class MemoryNotFoundError(NotFoundError):
+    """No memory has this id."""
+
+    def __init__(self, memory_id: str, details: dict[str, Any] | None = None) -> None:
+        super().__init__(f"Memory not found: {memory_id}", details)
+        self.memory_id = memory_id
+
+
+class RelationshipError(MemoryGraphError):
+    """A link cannot be created or ended."""
+
+
+class ConfigurationError(MemoryGraphError):
+    """A flag or an environment variable has a value that cannot work."""
+
+
+class DatabaseConnectionError(MemoryGraphError):
+    """The store cannot be reached or opened."""
+
+
+class SchemaError(MemoryGraphError):
+    """The store's schema is not one that this release can use."""
+
+
+class BackendError(MemoryGraphError):
+    """The engine failed to run a query."""
+
+
+def to_wire(error: MemoryGraphError) -> dict[str, str]:
+    """Describe an error so that another process can raise it again."""
+    argument = error.memory_id if isinstance(error, MemoryNotFoundError) else error.message
+    return {"kind": type(error).__name__, "argument": argument}
+
+
+def from_wire(described: dict[str, str]) -> MemoryGraphError:
+    """Rebuild an error. A kind that only a later release knows becomes the base error."""
+    kinds: list[type[MemoryGraphError]] = [*MemoryGraphError.__subclasses__(), MemoryNotFoundError]
+    kind = next((k for k in kinds if k.__name__ == described["kind"]), MemoryGraphError)
+    return kind(described["argument"])

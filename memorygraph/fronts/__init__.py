@@ -1,0 +1,1 @@
+"""The ways in: MCP, the command line and the Python API."""

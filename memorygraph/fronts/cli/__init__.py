@@ -1,0 +1,23 @@
+"""The command line. Heavy modules are imported by the commands that need them."""
+
+import io
+import sys
+
+from memorygraph.errors import MemoryGraphError
+from memorygraph.fronts.cli import files, memories, output, root
+
+command = root.memorygraph
+for _command in (*memories.COMMANDS, *files.COMMANDS):
+    command.add_command(_command)
+
+
+def main() -> None:
+    """Run a command. It exits with 0, with 1 after a failure, or with 2 after wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        command(prog_name="memorygraph")
+    except MemoryGraphError as error:
+        output.note(f"Error: {error.message}")
+        sys.exit(1)

@@ -1,0 +1,78 @@
+"""Commands that work on the whole store: export, import and reindex."""
+
+from pathlib import Path
+
+import click
+
+from memorygraph.client.client import Client
+from memorygraph.fronts.cli import output
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "markdown"]),
+    default="json",
+    help="json (the default) is lossless; markdown writes a folder.",
+)
+@click.option(
+    "--output", "path", type=PATH, required=True, help="The file or folder; - for stdout."
+)
+@output.json_option
+@click.pass_obj
+def export(client: Client, form: str, path: Path, as_json: bool) -> None:
+    """Write out every memory and link."""
+    from memorygraph.client import files
+
+    with output.progress() as progress:
+        memories, links = files.export(client, path, form, progress)
+    output.note(f"Exported {memories} memories and {links} relationships to {path}.")
+    if as_json:
+        output.data({"memories": memories, "relationships": links, "output": str(path)})
+
+
+@click.command("import")
+@click.argument("path", type=PATH, required=False)
+@click.option("--input", "input_path", type=PATH, help="The same as PATH.")
+@click.option("--format", type=click.Choice(["json"]), expose_value=False, help="It is detected.")
+@click.option("--skip-duplicates", is_flag=True, help="Keep a stored memory that has the same id.")
+@output.json_option
+@click.pass_obj
+def import_(
+    client: Client, path: Path | None, input_path: Path | None, skip_duplicates: bool, as_json: bool
+) -> None:
+    """Bring in a JSON export, or a SQLite store of memorygraphMCP."""
+    from memorygraph.client import files
+
+    if not (path := path or input_path):
+        raise click.UsageError("Give the PATH of the file to import.")
+    with output.progress() as progress:
+        done = files.import_file(client, path, skip_duplicates=skip_duplicates, progress=progress)
+    for reason in done.skipped:
+        output.note(reason)
+    output.note(
+        f"Memories: {done.added_memories} added, {done.updated_memories} updated, "
+        f"{done.unchanged_memories} already here.\n"
+        f"Relationships: {done.added_relationships} added, {done.updated_relationships} updated, "
+        f"{done.unchanged_relationships} already here."
+    )
+    if as_json:
+        output.data(done.model_dump())
+
+
+@click.command()
+@click.pass_obj
+def reindex(client: Client) -> None:
+    """Rebuild the search index. Vectors follow in the background."""
+    from memorygraph.client import files
+
+    total = client.call("reindex")["remaining"]
+    with output.progress() as progress:
+        files.finish_indexing(client, total, progress)
+    output.note(f"Indexed {total} memories.")
+
+
+COMMANDS = (export, import_, reindex)

@@ -1,0 +1,152 @@
+"""The command itself: its global flags, serving MCP, and looking after the daemon."""
+
+import os
+import re
+import sys
+import threading
+from datetime import UTC, datetime
+from typing import Any
+
+import click
+
+from memorygraph import __version__, settings
+from memorygraph.client import connection
+from memorygraph.client.client import Client
+from memorygraph.errors import MemoryGraphError
+from memorygraph.fronts.cli import output
+
+_OURS = re.compile(r"(MEMORY|MEMORYGRAPH|NEO4J|FALKORDB|FALKORDBLITE|LADYBUGDB|TURSO)_")
+_SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY")
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="memorygraph %(version)s")
+@click.option(
+    "--backend",
+    type=click.Choice([*settings.BACKENDS, *settings.UNAVAILABLE_BACKENDS], case_sensitive=False),
+    metavar="NAME",
+    help="The engine: ladybugdb. sqlite and auto mean the same.",
+)
+@click.option(
+    "--profile",
+    type=click.Choice(list(settings.PROFILES), case_sensitive=False),
+    metavar="core|extended",
+    help="List 9 tools or 12.",
+)
+@click.option(
+    "--log-level",
+    type=click.Choice(list(settings.LOG_LEVELS.values()), case_sensitive=False),
+    help="How much the daemon logs.",
+)
+@click.option("--show-config", is_flag=True, help="Show the configuration, with secrets masked.")
+@click.option("--health", is_flag=True, help="Check the store, the daemon and the model.")
+@click.option("--health-json", is_flag=True, help="The same, as JSON on stdout.")
+@click.option(
+    "--health-timeout",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=5.0,
+    metavar="SECONDS",
+    help="How long a check may take. Default: 5.",
+)
+@click.pass_context
+def memorygraph(
+    context: click.Context,
+    backend: str | None,
+    profile: str | None,
+    log_level: str | None,
+    show_config: bool,
+    health: bool,
+    health_json: bool,
+    health_timeout: float,
+) -> None:
+    """Long-term memory for coding agents. With no command, it serves MCP on stdio."""
+    flags = {
+        "MEMORY_BACKEND": backend,
+        "MEMORY_TOOL_PROFILE": profile,
+        "MEMORY_LOG_LEVEL": log_level,
+    }
+    config = settings.load(flags)
+    client = context.obj = Client(config)
+    if config.backend == "sqlite":
+        output.note(
+            f"The sqlite backend is served by the graph store {config.db_path}. "
+            f"{config.sqlite_path} is brought in once, if it exists, and is never changed."
+        )
+    if show_config:
+        _show_config(config)
+        context.exit()
+    if health or health_json:
+        report = _health(client, health_timeout)
+        (output.data if health_json else _show_health)(report)
+        context.exit(0 if report["connected"] else 1)
+    if not context.invoked_subcommand:
+        from memorygraph.fronts import mcp_server
+
+        if sys.stdin.isatty():
+            output.note("Serving MCP on stdio. For the commands, run `memorygraph --help`.")
+        mcp_server.serve(client)
+
+
+@memorygraph.command()
+@output.json_option
+@click.pass_obj
+def stop(client: Client, as_json: bool) -> None:
+    """Stop the background daemon. The next call starts another."""
+    pid = connection.stop(client.settings)
+    if as_json:
+        output.data({"stopped": bool(pid), "pid": pid})
+    else:
+        output.note(f"Stopped the daemon (process {pid})." if pid else "No daemon is running.")
+
+
+def _show_config(config: settings.Settings) -> None:
+    rows = {name.replace("_", " ").capitalize(): value for name, value in config._asdict().items()}
+    rows["Embedding model"] = config.embedding_model or "the one that the store was embedded with"
+    for name in sorted(filter(_OURS.match, os.environ)):
+        # A URL can hold a secret before its @ and in its query.
+        value = re.sub(r"(?<=://).*(?=@)|(?<=\?).+", "***", os.environ[name])
+        rows[name] = "***" if _SECRET.search(name) else value
+    output.facts(rows)
+
+
+def _health(client: Client, timeout: float) -> dict[str, Any]:
+    answer: dict[str, Any] = {}
+
+    def ask() -> None:
+        try:
+            answer.update(client.call("health"))
+        except MemoryGraphError as error:
+            answer["error"] = error.message
+
+    asking = threading.Thread(target=ask, daemon=True)
+    asking.start()
+    asking.join(timeout)
+    late = f"No answer within {timeout:g} s. The store may be busy; try a longer --health-timeout."
+    found = dict(answer) or {"error": late}
+    return {
+        "status": "unhealthy" if "error" in found else "healthy",
+        "connected": "error" not in found,
+        "backend_type": "ladybugdb",
+        "timestamp": datetime.now(UTC).isoformat(),
+        "db_path": str(client.settings.db_path),
+    } | found
+
+
+def _show_health(report: dict[str, Any]) -> None:
+    rows = {"Status": report["status"].capitalize(), "Store": report["db_path"]}
+    if not report["connected"]:
+        output.facts(rows | {"Error": report["error"]})
+        return
+    rows |= {
+        "Backend": f"{report['backend_type']} {report['version']}",
+        "Size": f"{report['database_size_bytes'] / 2**20:.1f} MB",
+        "Memories": report["statistics"]["memory_count"],
+        "Relationships": report["statistics"]["relationship_count"],
+        "Daemon": f"running, process {report['daemon_pid']}",
+        "Embeddings": report["embeddings"],
+    }
+    if report["embedding_model"]:
+        rows |= {"Model": report["embedding_model"], "Pending": report["pending_embeddings"]}
+    output.facts(rows)
+    for notice in report["notices"]:
+        output.note(notice)

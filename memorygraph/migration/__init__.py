@@ -1,0 +1,1 @@
+"""memorygraphMCP's import path for its migration steps."""

@@ -1,0 +1,48 @@
+"""The public models and errors."""
+
+from memorygraph.errors import (
+    BackendError,
+    ConfigurationError,
+    DatabaseConnectionError,
+    MemoryGraphError,
+    MemoryNotFoundError,
+    NotFoundError,
+    RelationshipError,
+    SchemaError,
+    ValidationError,
+)
+from memorygraph.models.kinds import MemoryType, RelationshipType
+from memorygraph.models.records import (
+    Memory,
+    MemoryContext,
+    Relationship,
+    RelationshipProperties,
+    Version,
+)
+from memorygraph.models.requests import SearchQuery
+from memorygraph.models.results import PaginatedResult
+
+# The name that memorygraphMCP gave its base error.
+MemoryError = MemoryGraphError
+
+__all__ = [
+    "BackendError",
+    "ConfigurationError",
+    "DatabaseConnectionError",
+    "Memory",
+    "MemoryContext",
+    "MemoryError",
+    "MemoryGraphError",
+    "MemoryNotFoundError",
+    "MemoryType",
+    "NotFoundError",
+    "PaginatedResult",
+    "Relationship",
+    "RelationshipError",
+    "RelationshipProperties",
+    "RelationshipType",
+    "SchemaError",
+    "SearchQuery",
+    "ValidationError",
+    "Version",
+]

@@ -1,0 +1,147 @@
+"""What the store holds: memories, their earlier versions, and links."""
+
+import textwrap
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from memorygraph.models.fields import (
+    AnyMemoryType,
+    AnyRelationshipType,
+    Count,
+    Instant,
+    NormalTags,
+    Text,
+    Texts,
+    Unit,
+    now,
+)
+
+# Empty until the record is stored.
+RecordId = Annotated[Text, BeforeValidator(lambda value: "" if value is None else value)]
+
+
+class MemoryContext(BaseModel):
+    """Where a memory comes from, and whose it is."""
+
+    project_path: Text | None = None
+    files_involved: Texts = []
+    languages: Texts = []
+    frameworks: Texts = []
+    technologies: Texts = []
+    git_commit: Text | None = None
+    git_branch: Text | None = None
+    working_directory: Text | None = None
+    timestamp: Instant = Field(default_factory=now)
+    session_id: Text | None = None
+    user_id: Text | None = None
+    additional_metadata: dict[str, Any] = {}
+    tenant_id: Text | None = None
+    team_id: Text | None = None
+    visibility: Literal["private", "project", "team", "public"] = "project"
+    created_by: Text | None = None
+
+
+class Memory(BaseModel):
+    """One thing that was learned. The store sets `project` and `version`."""
+
+    id: RecordId = ""
+    type: AnyMemoryType
+    title: str
+    content: str
+    summary: str | None = None
+    tags: NormalTags = []
+    context: MemoryContext | None = None
+    importance: Unit = 0.5
+    confidence: Unit = 0.8
+    effectiveness: Unit | None = None
+    usage_count: Count = 0
+    created_at: Instant = Field(default_factory=now)
+    updated_at: Instant = Field(default_factory=now)
+    last_accessed: Instant | None = None
+    valid_from: Instant = Field(default_factory=lambda known: known.get("created_at") or now())
+    version: Count = 1
+    updated_by: str | None = None
+    project: str | None = None
+
+    @property
+    def own_title(self) -> str:
+        """The title, or nothing if it only repeats how the content begins."""
+        title = self.title.removesuffix("…")
+        return "" if self.content.lstrip("#*> \t").startswith(title) else title
+
+
+class Version(BaseModel):
+    """A memory as it read until an edit replaced it."""
+
+    memory: Memory
+    replaced_at: Instant
+
+
+class RelationshipProperties(BaseModel):
+    """A link's weight, context and two kinds of time.
+
+    It holds from `valid_from` up to, and not including, `valid_until`. The store learned of it
+    at `recorded_at`. If it was ended later, that happened at `end_recorded_at`, and
+    `planned_until` is the `valid_until` that it had before.
+    """
+
+    strength: Unit = 0.5
+    confidence: Unit = 0.8
+    context: str | None = None
+    evidence_count: Count = 1
+    success_rate: Unit | None = None
+    created_at: Instant = Field(default_factory=now)
+    last_validated: Instant = Field(default_factory=now)
+    validation_count: Count = 0
+    counter_evidence_count: Count = 0
+    valid_from: Instant = Field(default_factory=now)
+    valid_until: Instant | None = None
+    recorded_at: Instant = Field(default_factory=now)
+    end_recorded_at: Instant | None = None
+    planned_until: Instant | None = None
+    invalidated_by: str | None = None
+
+
+class Relationship(BaseModel):
+    """A typed link from one memory to another."""
+
+    id: RecordId = ""
+    from_memory_id: str
+    to_memory_id: str
+    type: AnyRelationshipType
+    properties: RelationshipProperties = Field(default_factory=RelationshipProperties)
+    description: str | None = Field(default=None, exclude=True)
+    bidirectional: bool = Field(default=False, exclude=True)
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        """The ids of the two memories."""
+        return self.from_memory_id, self.to_memory_id
+
+    def other_end(self, memory_id: str) -> str:
+        """The memory that this link joins the given one to."""
+        return self.to_memory_id if memory_id == self.from_memory_id else self.from_memory_id
+
+
+class Change(BaseModel):
+    """One atomic write. Each record replaces the one with its id, so applying it twice is safe."""
+
+    memories: list[Memory] = []
+    versions: list[Version] = []
+    links: list[Relationship] = []
+    deleted: list[str] = []
+
+    def versions_by_memory(self) -> dict[str, list[Version]]:
+        """Group the versions by their memory's id."""
+        grouped: dict[str, list[Version]] = {}
+        for version in self.versions:
+            grouped.setdefault(version.memory.id, []).append(version)
+        return grouped
+
+
+def title_from(content: str) -> str:
+    """Derive a title from the first line of text."""
+    lines = (line.strip("#*> \t") for line in content.splitlines())
+    first = next((line for line in lines if line and not line.startswith("```")), "Untitled")
+    return first if len(first) <= 80 else textwrap.wrap(first[:200], 79)[0] + "…"

@@ -1,0 +1,290 @@
+"""The arguments of every operation. Tool schemas are generated from these classes."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import pydantic
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from memorygraph.errors import ValidationError
+from memorygraph.models import fields, kinds
+from memorygraph.models.fields import (
+    LOOSE_LIST,
+    SHORT_LIST,
+    AnyMemoryType,
+    AnyRelationshipType,
+    Content,
+    Count,
+    Id,
+    Instant,
+    LinkContext,
+    Query,
+    Summary,
+    Tags,
+    Text,
+    Title,
+    Unit,
+)
+from memorygraph.models.records import Change, Memory, MemoryContext, RelationshipProperties
+
+
+def _keep_unknown_keys(value: object) -> object:
+    """Move the keys that a context has no field for into its `additional_metadata`."""
+    value = fields.from_json(value)
+    if not isinstance(value, dict):
+        return value
+    known = {k: v for k, v in value.items() if k in MemoryContext.model_fields and v is not None}
+    extra = {k: v for k, v in value.items() if k not in MemoryContext.model_fields}
+    metadata = fields.from_json(known.get("additional_metadata", {}))
+    return known | {
+        "additional_metadata": extra | metadata if isinstance(metadata, dict) else metadata
+    }
+
+
+def _known_link_type(name: str) -> str:
+    kinds.relationship_type(name)
+    return name
+
+
+Context = Annotated[
+    MemoryContext, BeforeValidator(_keep_unknown_keys), fields.at_most(fields.MAX_CONTEXT)
+]
+# The spelling is kept, because SOLVED_BY and SUPERSEDED_BY swap the link's ends.
+LinkSpelling = Annotated[str, AfterValidator(_known_link_type)]
+MemoryTypes = Annotated[list[AnyMemoryType], LOOSE_LIST, SHORT_LIST]
+LinkTypes = Annotated[list[AnyRelationshipType], LOOSE_LIST, SHORT_LIST]
+Phrases = Annotated[list[Annotated[Text, fields.at_most(1000)]], LOOSE_LIST, SHORT_LIST]
+Path = Annotated[Text, fields.at_most(4096)]
+Limit = Annotated[int, Field(ge=1, le=1000)]
+Depth = Annotated[int, Field(ge=1, le=5)]
+LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+class Request(BaseModel):
+    """Arguments as a caller sent them. Null means "not given"."""
+
+    model_config = ConfigDict(defer_build=True)
+    aliases: ClassVar[Mapping[str, str]] = {}
+
+    @classmethod
+    def parse(cls, arguments: Mapping[str, Any]) -> Self:
+        """Validate, and raise an error that says what to change."""
+        given = {name: value for name, value in arguments.items() if value not in (None, "")}
+        given |= {name: "" for name in _BLANK_MATTERS if arguments.get(name) == ""}
+        given = {cls.aliases[k]: v for k, v in given.items() if k in cls.aliases} | given
+        for name, value in given.items():
+            try:
+                fields.check_storable(value)
+            except ValueError as error:
+                raise ValidationError(f"Validation error: {name[:100]}: {error}") from None
+        try:
+            return cls.model_validate(given)
+        except pydantic.ValidationError as error:
+            message = " ".join([explain(error), *cls.unknown(arguments)])
+            raise ValidationError(f"Validation error: {message}") from None
+
+    @classmethod
+    def unknown(cls, arguments: Mapping[str, Any]) -> list[str]:
+        """Name the arguments that were ignored."""
+        names = [name for name in arguments if name not in {**cls.model_fields, **cls.aliases}]
+        return [
+            f"Ignored unknown argument {name[:100]!r}.{kinds.suggestion(name, cls.model_fields)}"
+            for name in names[:5]
+        ]
+
+
+# Elsewhere an empty string is a client's way to leave an optional argument out.
+_BLANK_MATTERS = ("title", "content", "summary", "tags")
+
+
+def explain(error: pydantic.ValidationError) -> str:
+    """Say in one line which fields are wrong, and why."""
+    problems = []
+    for found in error.errors():
+        if found["type"] == "value_error":
+            reason = str(found["ctx"]["error"])
+        elif found["type"] == "missing":
+            reason = "is required."
+        elif found["type"] == "default_factory_not_called":
+            continue
+        else:
+            reason = f"{found['msg']}, not {repr(found['input'])[:60]}."
+        problems.append(f"{'.'.join(map(str, found['loc'])) or 'record'}: {reason}")
+    return " ".join(problems[:5])
+
+
+class Nothing(Request):
+    """For operations that take no arguments."""
+
+
+class AtATime(Request):
+    """Asks about the past."""
+
+    as_of: Instant | None = Field(None, description="ISO date: what was true then")
+    known_at: Instant | None = Field(None, description="ISO date: what was known then")
+
+
+class NewLink(BaseModel):
+    """A link from the memory that is being stored."""
+
+    type: LinkSpelling
+    to: Id
+
+
+class StoreMemory(Request):
+    aliases = {"memory_type": "type"}
+
+    type: AnyMemoryType = kinds.MemoryType.GENERAL
+    title: Annotated[Text, AfterValidator(str.strip), fields.at_most(fields.MAX_TITLE)] = Field(
+        "", description="Short and specific"
+    )
+    content: Content = Field(description="What was learned and why, with exact names and errors")
+    summary: Summary | None = None
+    tags: Tags = []
+    importance: Unit = 0.5
+    context: Context | None = Field(
+        None, description="project_path, files_involved, languages, frameworks, technologies"
+    )
+    valid_from: Instant | None = Field(None, description="ISO date since which it is true")
+    links: Annotated[list[NewLink], LOOSE_LIST, SHORT_LIST] = Field(
+        [], description="From this memory, e.g. {type: SOLVES, to: <id>}"
+    )
+    supersedes: Id | None = Field(None, description="Id of the memory that this replaces")
+
+
+class PutMemory(Request):
+    """A whole memory from a program. It replaces the one with its id."""
+
+    memory: Memory
+    must_exist: bool = False
+
+
+class GetMemory(AtATime):
+    memory_id: Id
+    include_relationships: bool = True
+    include_history: bool = Field(False, description="Add earlier versions and ended links")
+
+
+class UpdateMemory(Request):
+    memory_id: Id
+    title: Title | None = None
+    content: Content | None = None
+    summary: Summary | None = None
+    tags: Tags | None = Field(None, description="Replaces all tags")
+    importance: Unit | None = None
+    end_relationships: Annotated[list[Id], LOOSE_LIST, SHORT_LIST] = Field(
+        [], description="Ids of its links that stopped being true"
+    )
+    valid_until: Instant | None = Field(None, description="When they stopped; default now")
+
+
+class DeleteMemory(Request):
+    memory_id: Id
+
+
+class Find(AtATime):
+    """What recall and search share."""
+
+    query: Query = ""
+    memory_types: MemoryTypes = []
+    project_path: Path | None = Field(None, description="Only this project")
+    limit: Limit = 20
+    offset: Count = 0
+
+
+class RecallMemories(Find):
+    query: Query = Field("", description="A question, keywords or a pasted error")
+
+
+class SearchQuery(Find):
+    """An exact search. All filters must hold; within a list, any one value is enough."""
+
+    limit: Limit = 50
+    terms: Phrases = Field([], description="Several queries; overrides query")
+    match_mode: Annotated[Literal["any", "all"], LOWER] = "any"
+    tags: Tags = Field([], description="Any of these")
+    min_importance: Unit | None = None
+    search_tolerance: Annotated[Literal["strict", "normal", "fuzzy"], LOWER] = Field(
+        "normal", description="strict: exact phrase; normal: any word; fuzzy: typos too"
+    )
+    relationship_filter: LinkTypes | None = Field(None, description="Has a link of these types")
+    languages: Phrases = []
+    frameworks: Phrases = []
+    min_confidence: Unit | None = None
+    min_effectiveness: Unit | None = None
+    created_after: Instant | None = None
+    created_before: Instant | None = None
+    include_relationships: bool = True
+
+
+class CreateRelationship(Request):
+    from_memory_id: Id
+    to_memory_id: Id
+    relationship_type: LinkSpelling = Field(description=" ".join(kinds.RelationshipType))
+    strength: Unit = 0.5
+    confidence: Unit = 0.8
+    context: LinkContext | None = Field(
+        None, description="Scope, conditions and evidence, in words"
+    )
+    valid_from: Instant | None = None
+    valid_until: Instant | None = None
+    supersedes: Id | None = Field(None, description="Id of a link that this one ends")
+    properties: RelationshipProperties | None = None
+
+
+class EndRelationship(Request):
+    relationship_id: Id
+    invalidated_by: Id | None = None
+    valid_until: Instant | None = None
+
+
+class GetRelated(AtATime):
+    memory_id: Id
+    relationship_types: LinkTypes = []
+    max_depth: Depth = 1
+    offset: Count = 0
+
+
+class LinkHistory(Request):
+    memory_id: Id
+    relationship_types: LinkTypes = []
+    limit: Annotated[Count, Field(ge=1)] = 100
+    offset: Count = 0
+
+
+class WhatChanged(Request):
+    since: Instant
+
+
+class RecentActivity(Request):
+    days: Annotated[int, Field(ge=1, le=365)] = 7
+    project: Path | None = Field(None, description="A path; default the current project; * for all")
+    since: Instant | None = Field(None, description="ISO date; overrides days")
+
+
+class SearchLinks(Request):
+    scope: Annotated[Literal["partial", "full", "conditional"], LOWER] | None = None
+    conditions: Phrases = []
+    evidence: Phrases = []
+    components: Phrases = []
+    has_evidence: bool | None = None
+    temporal: Query | None = None
+    limit: Annotated[int, Field(ge=1, le=100)] = 20
+
+
+class ContextualSearch(Request):
+    memory_id: Id
+    query: Query
+    max_depth: Depth = 2
+
+
+class ImportRecords(Request):
+    records: Change
+    skip_duplicates: bool = False
+    # By memory id, the fields that the file gave. The others keep their stored values.
+    given_fields: dict[str, list[str]] = {}
+
+
+class ExportPage(Request):
+    after: str = ""
+    limit: Limit = 1000

@@ -1,0 +1,180 @@
+"""What the operations answer, before a front turns it into text or into its own types."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from memorygraph.models.fields import Instant
+from memorygraph.models.records import Change, Memory, Relationship, Version
+
+
+class Result(BaseModel):
+    """The base of all answers."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Named(Result):
+    """Just enough of a memory to mention it."""
+
+    id: str
+    title: str
+
+
+class Written(Result):
+    """A committed write. `changed` is false if the store already held it."""
+
+    id: str
+    changed: bool = True
+    created_links: list[str] = []
+    ended_links: list[str] = []
+    similar: list[Named] = []
+
+
+class Linked(Result):
+    """Titles, by memory id, for the ends of the links in an answer."""
+
+    titles: dict[str, str] = {}
+
+
+class Detail(Linked):
+    """One memory in full."""
+
+    memory: Memory
+    links: list[Relationship] = []
+    ended_links: list[Relationship] = []
+    versions: list[Version] = []
+
+
+class Hit(Result):
+    """A memory that was found. `parts` add up to `score`; `chain` is the graph around it."""
+
+    memory: Memory
+    score: float = 0
+    parts: dict[str, float] = {}
+    match: Literal["high", "medium", "low"] | None = None
+    snippet: str = ""
+    chain: list[Relationship] = []
+    link_count: int = 0
+    replaced_by: str | None = None
+
+
+class Hits(Linked):
+    """One page of hits, of `total` in all."""
+
+    hits: list[Hit]
+    total: int
+    offset: int = 0
+    corrections: dict[str, str] = {}
+
+
+class Neighbour(Result):
+    """A memory reached in `depth` hops, with the links of the last hop, strongest first."""
+
+    memory: Memory
+    links: list[Relationship]
+    depth: int
+
+
+class Related(Linked):
+    """One page of neighbours, of `total` in all."""
+
+    neighbours: list[Neighbour]
+    total: int
+    offset: int
+
+
+class Links(Linked):
+    """Links, in the order asked for."""
+
+    links: list[Relationship]
+
+
+class Changes(Linked):
+    """The links that were recorded, and those whose end was recorded, since some time."""
+
+    new_relationships: list[Relationship]
+    invalidated_relationships: list[Relationship]
+
+
+class Activity(Changes):
+    """The briefing. The lists are cut to their newest entries; the counts are whole."""
+
+    since: Instant
+    days: int
+    project: str | None
+    total_count: int
+    memories_by_type: dict[str, int]
+    recent_memories: list[Memory]
+    unresolved_count: int
+    unresolved_problems: list[Memory]
+    older_problems: list[Memory]
+    decisions: list[Memory]
+    edited_memories: list[Memory]
+
+
+class Statistics(Result):
+    """Totals for the whole store."""
+
+    memory_count: int
+    memories_by_type: dict[str, int]
+    relationship_count: int
+    ended_relationship_count: int
+    average_importance: float
+    average_confidence: float
+
+
+class Imported(Result):
+    """What an import did. `skipped` holds a reason for each record that was left out."""
+
+    added_memories: int = 0
+    updated_memories: int = 0
+    unchanged_memories: int = 0
+    added_relationships: int = 0
+    updated_relationships: int = 0
+    unchanged_relationships: int = 0
+    skipped: list[str] = []
+
+    def add(self, other: "Imported") -> None:
+        """Count another batch in."""
+        for name in Imported.model_fields:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
+
+class Page(Result):
+    """Memories in id order, with their versions and the links that leave them."""
+
+    records: Change
+    total: int
+
+
+class Indexed(Result):
+    """How many memories the search index has yet to take in."""
+
+    remaining: int
+
+
+class Health(Result):
+    """The state of the store and of its daemon."""
+
+    backend_type: str
+    version: str
+    db_path: str
+    database_size_bytes: int
+    statistics: Statistics
+    daemon_pid: int
+    embeddings: str
+    embedding_model: str | None
+    pending_embeddings: int
+    notices: list[str]
+
+
+class PaginatedResult(Result):
+    """One page of a search, as the Python API gives it."""
+
+    results: list[Memory]
+    total_count: int
+    limit: int
+    offset: int
+    has_more: bool
+    next_offset: int | None = None

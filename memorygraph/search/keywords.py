@@ -1,0 +1,108 @@
+"""Weighs a query's terms and scores memories with them."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from memorygraph.search import typos
+from memorygraph.search.filters import Filter
+from memorygraph.store.database import Database
+from memorygraph.text import analysis
+
+MAX_TERMS = 64
+MAX_CORRECTIONS = 4
+CORRECTION_WEIGHT = 0.8
+# A word that no memory has counts this much, against the rarest one, towards what a hit lacks.
+UNKNOWN_WEIGHT = 0.6
+# A longer question is not expected to match in full.
+FULL_MATCH_TERMS = 6
+
+
+class Match(NamedTuple):
+    """A BM25 score, and the share of the query that the memory has."""
+
+    score: float
+    coverage: float
+
+
+class Keywords:
+    """The terms of one query, each weighted by its rarity in the store."""
+
+    def __init__(self, db: Database, terms: Iterable[str]) -> None:
+        self._db = db
+        corpus = db.run("search/corpus")[0]
+        self._entries: int = corpus["entries"]
+        self._average_length: float = corpus["average_length"] or 1
+        self._terms = list(terms)
+        self.counts = self._count(self._terms)
+        self.weights = {term: self._rarity(count) for term, count in self.counts.items()}
+        self.corrections: dict[str, list[str]] = {}
+
+    def correct(self, text: str, is_meant: Callable[[str], bool] | None = None) -> None:
+        """Add the likely meaning of each word that is in no memory, unless it `is_meant`."""
+        words = [
+            word
+            for word in dict.fromkeys(analysis.tokens(text))
+            if typos.is_correctable(word)
+            and analysis.token_terms(word)
+            and self.counts.keys().isdisjoint(analysis.token_terms(word))
+            and not (is_meant and is_meant(word))
+        ]
+        for word in words[:MAX_CORRECTIONS]:
+            if counts := self._count(typos.corrections(self._db, word)):
+                self.corrections[word] = sorted(counts)
+                # The alternatives are one idea, so a rare one must not outweigh a common one.
+                weight = CORRECTION_WEIGHT * self._rarity(max(counts.values()))
+                self.counts |= counts
+                self.weights = dict.fromkeys(counts, weight) | self.weights
+
+    def keep_rarest(self, postings: int, most: int = MAX_TERMS) -> None:
+        """Bound the work: keep the rarest terms, up to about this many postings in all."""
+        kept = {}
+        for term in sorted(self.weights, key=lambda term: (self.counts[term], term))[:most]:
+            if postings <= 0:
+                break
+            kept[term] = self.weights[term]
+            postings -= self.counts[term]
+        self.weights = kept
+
+    def emphasis(self, word: str) -> float:
+        """How telling a word is: 0 for a stop word, 1 for one that at most one memory has."""
+        counts = [self.counts.get(term, 1) for term in analysis.terms(word)]
+        return self._rarity(min(counts)) / self._rarity(1) if counts else 0
+
+    def matches(self, among: Filter, limit: int) -> dict[str, Match]:
+        """Score the best memories, best first."""
+        if not self.weights:
+            return {}
+        terms = [{"text": term, "weight": weight} for term, weight in sorted(self.weights.items())]
+        rows = among.best(
+            self._db, "search/keywords", limit, terms=terms, average_length=self._average_length
+        )
+        whole = self._whole_weight()
+        return {row["id"]: Match(row["score"], min(1, row["matched"] / whole)) for row in rows}
+
+    def _whole_weight(self) -> float:
+        """The weight that a memory must match to cover the query."""
+        corrected = {term for word in self.corrections for term in analysis.token_terms(word)}
+        weights = [
+            self.weights[terms[0]]
+            for terms in self.corrections.values()
+            if terms[0] in self.weights
+        ]
+        for term in self._terms:
+            if term in self.weights:
+                weights.append(self.weights[term])
+            # Unknown ids and addresses are what differs between two reports of one error.
+            elif term not in self.counts and term not in corrected and term.isalpha():
+                weights.append(UNKNOWN_WEIGHT * self._rarity(1))
+        return sum(weights) * min(1, math.sqrt(FULL_MATCH_TERMS / len(weights))) if weights else 1
+
+    def _count(self, terms: list[str]) -> dict[str, int]:
+        rows = self._db.run("search/term_counts", terms=terms) if terms else []
+        return {row["term"]: row["memories"] for row in rows if row["memories"]}
+
+    def _rarity(self, count: int) -> float:
+        # In a small store every word looks common, so rarity is judged as if it held more.
+        entries = max(self._entries, 20)
+        return math.log(1 + (entries - count + 0.5) / (count + 0.5))

@@ -1,0 +1,241 @@
+"""Recall: blends keywords with meaning, lets the graph have its say, and orders the result."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from memorygraph.engines.base import Row
+from memorygraph.models.kinds import MemoryType
+from memorygraph.models.requests import Find
+from memorygraph.models.results import Hit, Hits
+from memorygraph.search import exact, page
+from memorygraph.search.filters import Filter
+from memorygraph.search.graph import Neighbourhood
+from memorygraph.search.keywords import Keywords, Match
+from memorygraph.search.vectors import Nearness, Vectors
+from memorygraph.store.store import Store, When
+from memorygraph.text import analysis, dates
+
+# How many candidates each of keywords and meaning puts forward. The last one scores zero.
+POOL = 120
+SEEDS = 25
+POSTINGS_BUDGET = 40_000
+# Dates in anything longer, such as a pasted log, are not what is being asked about.
+QUESTION_LENGTH = 300
+# Cosines below this are noise, and a best cosine must rise this far above the rest to count fully.
+COSINE_NOISE = 0.1
+COSINE_SPREAD = 0.2
+
+# Evidence is absolute, from 0 to 1. Unless some memory is RELEVANT, nothing is returned.
+HIGH, MEDIUM, RELEVANT, WORTH_LISTING = 0.6, 0.42, 0.27, 0.17
+
+_SPEAKER = re.compile(r"([^\W\d][\w .'-]{0,30}): ")
+
+
+@dataclass(frozen=True)
+class Signals:
+    """The strength of each ranking signal. Zero switches one off."""
+
+    meaning: float = 0.45
+    # How much every word counts in a query's vector, besides its rarity.
+    word_floor: float = 0.1
+    links: float = 1.0
+    named_date: float = 1.0
+    named_speaker: float = 0.6
+    short_turns: float = 0.25
+    typos: bool = True
+    # These three only break near ties: together they move a score by at most 12%.
+    importance: float = 0.04
+    recency: float = 0.02
+    own_project: float = 0.06
+
+
+class Recall:
+    """One question. `parts` holds, for each candidate, the terms that add up to its score."""
+
+    def __init__(
+        self,
+        store: Store,
+        vectors: Vectors | None,
+        request: Find,
+        among: Filter,
+        own_project: Collection[str],
+        signals: Signals = Signals(),
+    ) -> None:
+        self._store = store
+        self._vectors = vectors if signals.meaning else None
+        self._request = request
+        self._among = among
+        self._own_project = own_project
+        self._signals = signals
+        self._when = When(request.as_of, request.known_at)
+        self._now = request.as_of or request.known_at or store.now()
+        self._graph = Neighbourhood(store, self._when)
+        self._parts: dict[str, dict[str, float]] = defaultdict(dict)
+        self._evidence: dict[str, float] = defaultdict(float)
+        self._facts: dict[str, Row] = {}
+
+    def hits(self) -> Hits:
+        """Answer with one page."""
+        query = self._request.query
+        is_question = self._signals.named_date and len(query) <= QUESTION_LENGTH
+        span = dates.named_in(query, self._now) if is_question else None
+        keywords = Keywords(self._store.db, analysis.terms(query))
+        nearness = self._match_text(keywords)
+        if span:
+            self._match_date(span)
+        if max(self._evidence.values(), default=0) < RELEVANT:
+            return self._as_plain_text()
+        for key in [key for key in self._parts if self._evidence[key] < WORTH_LISTING]:
+            del self._parts[key]
+        self._use_links()
+        for key in self._parts:
+            self._weigh(key, span)
+        self._rank_successors_first()
+
+        ranked = self._ranked()
+        hits = page.of(self._store, self._graph, ranked, self._request, keywords, nearness)
+        for hit in hits.hits:
+            self._annotate(hit)
+        return hits
+
+    def _match_text(self, keywords: Keywords) -> Mapping[str, Nearness]:
+        query, signals, vectors = self._request.query, self._signals, self._vectors
+        if signals.typos:
+            keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
+        keywords.keep_rarest(POSTINGS_BUDGET)
+        pool = max(POOL, self._request.offset + self._request.limit + 1)
+        matches = keywords.matches(self._among, pool)
+        nearness: Mapping[str, Nearness] = {}
+        if vectors and query.strip():
+
+            def weight_of(word: str) -> float:
+                return signals.word_floor + keywords.emphasis(word)
+
+            nearness = vectors.nearest(query, weight_of, self._among, pool)
+        by_words = _scaled({key: match.score for key, match in matches.items()}, 0, 0)
+        by_meaning = _scaled(
+            {k: n.cosine for k, n in nearness.items()}, COSINE_NOISE, COSINE_SPREAD
+        )
+        for key in by_words | by_meaning:
+            # A memory that has no vector yet is judged by its words alone, and not held back.
+            embedded = bool(vectors and nearness and key not in vectors.pending)
+            share = signals.meaning if embedded else 0
+            self._parts[key] = {"keywords": (1 - share) * by_words.get(key, 0)}
+            if embedded:
+                self._parts[key]["meaning"] = share * by_meaning.get(key, 0)
+            cosine = nearness.get(key, Nearness(COSINE_NOISE, 0)).cosine if embedded else None
+            self._evidence[key] = _evidence(matches.get(key, Match(0, 0)).coverage, cosine)
+        return nearness
+
+    def _match_date(self, span: dates.Span) -> None:
+        """Put forward the memories of a named time, which need share no word with the question."""
+        until = min(span.end, self._among.as_of or span.end)
+        only_the_date = len(analysis.terms(self._request.query.replace(span.words, " "))) <= 1
+        dated = self._among._replace(as_of=until).passing(
+            self._store.db, POOL, valid_after=span.start
+        )
+        for key in dated:
+            self._parts[key]["date"] = 0.1 * self._signals.named_date
+            self._evidence[key] += RELEVANT if only_the_date else WORTH_LISTING
+
+    def _as_plain_text(self) -> Hits:
+        """With no query, list everything; with one that has no telling word, look for it as is."""
+        query = self._request.query.strip()
+        ranked = [] if analysis.terms(query) else self._among.passing(self._store.db)
+        if ranked and query:
+            containing = exact.containing(self._store, query)
+            ranked = [key for key in ranked if key in containing]
+        return page.of(self._store, self._graph, ranked, self._request)
+
+    def _use_links(self) -> None:
+        seeds = self._ranked()[:SEEDS] if self._signals.links else []
+        self._describe([*self._parts, *self._graph.reach(seeds)])
+        asking = {key for key in seeds if self._facts[key]["asks"]}
+        gains = self._graph.spread({key: self._score(key) for key in seeds}, asking)
+        for key, gain in gains.items():
+            if key in self._facts and gain:
+                self._parts[key]["links"] = gain * self._signals.links
+
+    def _weigh(self, key: str, span: dates.Span | None) -> None:
+        """Scale a score by what is known about its memory."""
+        facts, signals, parts = self._facts[key], self._signals, self._parts[key]
+        valid_from = datetime.fromisoformat(facts["valid_from"])
+        shares = {}
+        if span and span.start <= valid_from < span.end:
+            shares["date"] = signals.named_date
+        if facts["type"] == MemoryType.CONVERSATION:
+            speaker = _SPEAKER.match(facts["opening"])
+            if speaker and re.search(rf"\b{re.escape(speaker[1])}\b", self._request.query, re.I):
+                shares["speaker"] = signals.named_speaker
+            shares["short turn"] = min(1, facts["length"] / 200) ** signals.short_turns - 1
+        shares["importance"] = signals.importance * (facts["importance"] - 0.5)
+        shares["recency"] = signals.recency * 0.5 ** (max(0, (self._now - valid_from).days) / 180)
+        shares["project"] = signals.own_project * (facts["project"] in self._own_project)
+        for name, share in shares.items():
+            if share:
+                parts[name] = parts.get(name, 0) + share * self._score(key)
+
+    def _rank_successors_first(self) -> None:
+        """Give replaced advice's score to what replaced it, and rank it below."""
+        leaders = self._ranked()[: max(SEEDS, self._request.offset + self._request.limit)]
+        lines = self._graph.successors(leaders)
+        self._describe(key for line in lines.values() for key in line)
+        before = {key: self._score(key) for key in lines}
+        for old, line in lines.items():
+            if line[-1] in self._facts:
+                latest = self._parts[line[-1]]
+                gain = max(0, before[old] - self._score(line[-1]))
+                latest["replaces"] = latest.get("replaces", 0) + gain
+                self._evidence[line[-1]] = max(self._evidence[line[-1]], self._evidence[old])
+        for old, line in sorted(lines.items(), key=lambda item: len(item[1])):
+            later = [self._score(key) for key in line if key in self._parts]
+            self._parts[old]["replaced"] = 0.8 * min([before[old], *later]) - self._score(old)
+
+    def _annotate(self, hit: Hit) -> None:
+        key = hit.memory.id
+        hit.score = round(self._score(key), 4)
+        hit.parts = {name: round(part, 4) for name, part in self._parts[key].items()}
+        hit.match = _hint(self._evidence[key])
+
+    def _describe(self, ids: Iterable[str]) -> None:
+        if wanted := sorted(set(ids) - self._facts.keys()):
+            rows = self._store.db.run("search/facts", ids=wanted, **self._among._asdict())
+            self._facts |= {row["id"]: row for row in rows}
+
+    def _score(self, key: str) -> float:
+        return sum(self._parts[key].values())
+
+    def _ranked(self) -> list[str]:
+        """Best first. Of equals the newer leads, then the order of ids."""
+        newest = sorted(
+            sorted(self._parts),
+            key=lambda k: self._facts.get(k, {}).get("valid_from", ""),
+            reverse=True,
+        )
+        return sorted(newest, key=lambda key: -round(self._score(key), 6))
+
+
+def _scaled(scores: Mapping[str, float], noise: float, least_spread: float) -> dict[str, float]:
+    """Put ordered scores on a scale from the pool's last (0) to its first (1)."""
+    ordered = list(scores.values())[:POOL]
+    floor = max(noise, ordered[-1] if len(ordered) > POOL // 2 else 0)
+    if ordered and ordered[0] - floor < 0.1 * floor:
+        # All are about equally good, and stretching their differences would only magnify noise.
+        floor = max(noise, 0.9 * floor)
+    spread = max(ordered[0] - floor, least_spread, 1e-9) if ordered else 1
+    return {key: max(0, score - floor) / spread for key, score in scores.items()}
+
+
+def _evidence(coverage: float, cosine: float | None) -> float:
+    """How surely a memory is about the question, whatever else the store holds."""
+    if cosine is None:
+        return coverage
+    return max(0.5 * coverage + 0.65 * cosine, cosine - 0.05)
+
+
+def _hint(evidence: float) -> Literal["high", "medium", "low"]:
+    return "high" if evidence >= HIGH else "medium" if evidence >= MEDIUM else "low"

@@ -1,0 +1,50 @@
+"""Finds the terms that a misspelt or shortened word was meant to be."""
+
+import string
+
+from rapidfuzz.distance import OSA
+
+from memorygraph.store.database import Database
+from memorygraph.text import analysis
+
+SHORTEST = 4
+LONGEST = 30
+# From this length on, two slips are forgiven.
+LONG = 8
+
+
+def is_correctable(token: str) -> bool:
+    """Only plain words are corrected: a code or a number that differs is another thing."""
+    return token.isalpha() and token.isascii() and SHORTEST <= len(token) <= LONGEST
+
+
+def corrections(db: Database, word: str) -> list[str]:
+    """List the indexed terms that one slip explains; failing that, completions and two slips."""
+    word = word.lower()
+    stem = analysis.stem(word)
+    # Slips are tried before stemming, since one in the ending ("pooilng") changes the stem.
+    near = {analysis.stem(variant) for variant in _one_slip(word)} - {stem}
+    starting = db.column("search/terms_starting", prefix=word[:3], max_length=len(word) + 12)
+    found = [term for term in starting if term in near]
+    found += [term for term in starting if term.startswith(word) and term.isalpha()]
+    if not found and len(word) > SHORTEST:
+        others = sorted(term for term in near if len(term) >= 3 and term[:3] != word[:3])
+        found = db.column("index/known_terms", terms=others)
+    if not found and len(word) >= LONG:
+        found = [
+            term
+            for term in starting
+            if len(term) > SHORTEST and OSA.distance(stem, term, score_cutoff=2) <= 2
+        ]
+    return sorted(set(found) - {stem}, key=lambda term: (OSA.distance(stem, term), term))[:3]
+
+
+def _one_slip(word: str) -> set[str]:
+    variants = set()
+    for at in range(len(word) + 1):
+        head, tail = word[:at], word[at:]
+        variants |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        variants |= {
+            head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])
+        }
+    return variants

@@ -1,0 +1,1 @@
+"""The operations, each defined once, and the daemon that serves them."""

@@ -1,0 +1,131 @@
+"""Moves records in and out in batches, and rebuilds the index."""
+
+import logging
+import uuid
+from pathlib import Path
+
+from memorygraph.errors import ValidationError
+from memorygraph.models import requests
+from memorygraph.models.records import Change, Relationship
+from memorygraph.models.results import Imported, Indexed, Page
+from memorygraph.service import memories
+from memorygraph.service.context import Caller, Workspace
+from memorygraph.store.store import Store
+from memorygraph.transfer import original_sqlite, records
+
+log = logging.getLogger(__name__)
+
+
+def import_records(
+    store: Store, _: Caller, request: requests.ImportRecords
+) -> tuple[Change, Imported]:
+    """Plan one batch. What is overwritten stays as a version, and what is equal is left alone."""
+    change, report, now = Change(), Imported(), store.now()
+    stored = store.memories(memory.id for memory in request.records.memories)
+    for memory in request.records.memories:
+        if memory.id not in stored:
+            change.memories.append(memory)
+            report.added_memories += 1
+            continue
+        fields = records.overwritten_fields(
+            stored[memory.id], memory, request.given_fields.get(memory.id)
+        )
+        edit = (
+            Change() if request.skip_duplicates else memories.edit(stored[memory.id], fields, now)
+        )
+        change.memories += edit.memories
+        change.versions += edit.versions
+        report.updated_memories += len(edit.memories)
+        report.unchanged_memories += not edit.memories
+    change.versions += [v for v in request.records.versions if v.memory.id not in stored]
+    _plan_links(store, request, change, report)
+    return change, report
+
+
+def export_page(space: Workspace, _: Caller, request: requests.ExportPage) -> Page:
+    store = space.store
+    page = store.memories(
+        store.db.column("memories/page", after=request.after, limit=request.limit)
+    )
+    change = Change(
+        memories=list(page.values()),
+        versions=store.versions([key for key, memory in page.items() if memory.version > 1]),
+        links=sorted(store.links_leaving(page), key=lambda link: (link.from_memory_id, link.id)),
+    )
+    return Page(records=change, total=store.db.value("memories/count"))
+
+
+def catch_up(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
+    return Indexed(remaining=space.store.keywords.catch_up())
+
+
+def reindex(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
+    space.store.keywords.clear()
+    space.vectors.clear()
+    return Indexed(remaining=space.store.db.value("memories/count"))
+
+
+def bring_in_original(store: Store, path: Path) -> list[str]:
+    """Copy memorygraphMCP's SQLite store in, once, and give what its owner should be told.
+
+    Records that are already here are passed over, so an interrupted run carries on.
+    """
+    marker = f"imported:{uuid.uuid5(uuid.NAMESPACE_URL, path.as_uri())}"
+    if not path.is_file() or store.db.setting(marker):
+        return []
+    report = Imported()
+    try:
+        for batch in records.batches(original_sqlite.read(path), report.skipped):
+            batch.skip_duplicates = True
+            with store.db.transaction():
+                change, done = import_records(store, Caller(), batch)
+                store.apply(change)
+            report.add(done)
+    except ValidationError as error:
+        return [f"{error} It is tried again at the next start."]
+    store.db.set(marker, store.now().isoformat())
+    for reason in report.skipped:
+        log.warning("%s: %s", path, reason)
+    skipped = f"; the daemon's log has {len(report.skipped)} notes on it" if report.skipped else ""
+    return [
+        f"Brought in {report.added_memories + report.unchanged_memories} memories and "
+        f"{report.added_relationships + report.unchanged_relationships} relationships "
+        f"from {path}, which was left unchanged{skipped}."
+    ]
+
+
+def _plan_links(
+    store: Store, request: requests.ImportRecords, change: Change, report: Imported
+) -> None:
+    links = request.records.links
+    if not links:
+        return
+    present = store.titles(links).keys() | {memory.id for memory in change.memories}
+    stored = {link.id: link for link in store.links_leaving(link.from_memory_id for link in links)}
+    pairs = {(link.type, link.ends) for link in stored.values()}
+    for link in links:
+        known = stored.get(link.id)
+        if absent := [end for end in link.ends if end not in present]:
+            report.skipped.append(
+                f"Skipped the {link.type} link from {link.from_memory_id} to {link.to_memory_id}: "
+                f"there is no memory {absent[0]}."
+            )
+        elif not known and (link.id or (link.type, link.ends) not in pairs):
+            link.id = link.id or str(
+                uuid.uuid5(uuid.NAMESPACE_URL, repr((str(link.type), link.ends)))
+            )
+            change.links.append(link)
+            stored[link.id] = link
+            pairs.add((link.type, link.ends))
+            report.added_relationships += 1
+        elif known and not request.skip_duplicates and _brings_an_end(known, link):
+            change.links = [*(other for other in change.links if other.id != link.id), link]
+            report.updated_relationships += 1
+        else:
+            report.unchanged_relationships += 1
+
+
+def _brings_an_end(stored: Relationship, given: Relationship) -> bool:
+    """Ending is the only change that a link can have, and an older file must not undo it."""
+    same = (stored.type, stored.ends) == (given.type, given.ends)
+    return same and bool(given.properties.end_recorded_at) and not stored.properties.end_recorded_at

@@ -1,0 +1,31 @@
+"""What an operation works with: the open store, and who is asking."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from memorygraph.search.similar import Similar
+from memorygraph.search.vectors import Vectors
+from memorygraph.store.store import Store
+
+
+class Caller(BaseModel):
+    """What a client says about itself with each request. Windows on one store may differ."""
+
+    # The names of the project that it runs in, and of the one that its arguments name.
+    project: list[str] = []
+    named_project: list[str] = []
+    allow_cycles: bool = False
+    embeddings: bool = False
+    embedding_model: str | None = None
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """An open store with its helpers."""
+
+    store: Store
+    vectors: Vectors
+    similar: Similar
+    db_path: str
+    notices: list[str]

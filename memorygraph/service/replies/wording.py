@@ -1,0 +1,80 @@
+"""The pieces that all replies are made of."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
+
+from memorygraph.models.records import Memory, Relationship, title_from
+from memorygraph.text import link_context
+
+# Characters. It leaves room under 8,000 for notes on what was cut or ignored.
+BUDGET = 7000
+
+
+def line(text: str, width: int = 200) -> str:
+    """Put stored text on one line, so that it cannot pass for a part of the reply."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def title(memory: Memory, width: int = 500) -> str:
+    return line(memory.title, width) or title_from(memory.content)
+
+
+def time(instant: datetime) -> str:
+    return instant.isoformat(timespec="seconds")
+
+
+def day(instant: datetime) -> str:
+    return instant.date().isoformat()
+
+
+def mention(key: str, titles: Mapping[str, str], known: Iterable[str] = ()) -> str:
+    """Name a memory, with its id unless the reader has that already."""
+    name = f'"{line(titles.get(key, ""), 80)}"'
+    return name if key in known else f"{name} [{line(key, 500)}]"
+
+
+def arrow(link: Relationship, titles: Mapping[str, str], known: Iterable[str] = ()) -> str:
+    source, target = (mention(end, titles, known) for end in link.ends)
+    return f"{source} -{link.type}-> {target}"
+
+
+def period(link: Relationship) -> str:
+    facts = link.properties
+    return f"from {time(facts.valid_from)}" + (
+        f" until {time(facts.valid_until)}" if facts.valid_until else ""
+    )
+
+
+def context_of(link: Relationship, width: int = 200) -> str:
+    return line(link_context.text_of(link.properties.context), width)
+
+
+def fitting(blocks: Sequence[str], budget: int, left_out: Callable[[int], str]) -> list[str]:
+    """Keep the leading blocks that fit, and say what was left out from the number kept."""
+    kept: list[str] = []
+    for block in blocks:
+        budget -= len(block) + 1
+        if budget < 0 and kept:
+            break
+        kept.append(block)
+    return [*kept, note] if (note := left_out(len(kept))) else kept
+
+
+def next_page(total: int, offset: int) -> Callable[[int], str]:
+    """Tell how to get the rest of a list."""
+
+    def note(shown: int) -> str:
+        end = offset + shown
+        return (
+            f"{total - end} more not shown. For the next ones, use offset={end}."
+            if end < total
+            else ""
+        )
+
+    return note
+
+
+def the_rest(total: int, advice: str) -> Callable[[int], str]:
+    """Tell how much of a list without pages is missing, and what to do about it."""
+    return lambda shown: f"{total - shown} more not shown: {advice}." if shown < total else ""

@@ -1,0 +1,46 @@
+"""What a client and the daemon agree on. Every release must understand every other's messages.
+
+They exchange one JSON object a line. A connection opens with `{token, caller}`, which is answered
+with `{release, pid}`. Then each `{id, operation, arguments, caller, as_text}` is answered with
+`{result}` or `{error}`. The operation `stop` ends the daemon.
+"""
+
+import json
+import re
+import socket
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any
+
+import memorygraph
+
+MAX_MESSAGE_BYTES = 64 * 2**20
+ADDRESS_FILE = "address.json"
+LOG_FILE = "daemon.log"
+# The daemon holds one lock for as long as it lives; a client holds the other while it starts one.
+DAEMON_LOCK = "daemon.lock"
+START_LOCK = "start.lock"
+
+# Two installations of one version, as from a Git URL, are told apart by when they were installed.
+_VERSION = [int(part) for part in re.findall(r"\d+", memorygraph.__version__)[:3]]
+RELEASE = [*_VERSION, int(Path(__file__).stat().st_mtime)]
+
+
+def encode(message: object) -> bytes:
+    return json.dumps(message, separators=(",", ":")).encode() + b"\n"
+
+
+def receive(stream: BufferedIOBase, limit: int = -1) -> dict[str, Any]:
+    """Read one message. A closed or garbled connection raises `ConnectionError`."""
+    line = stream.readline(limit)
+    try:
+        message = json.loads(line) if line.endswith(b"\n") else None
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise ConnectionError("the connection was closed")
+    return message
+
+
+def has_unix_sockets() -> bool:
+    return hasattr(socket, "AF_UNIX")

@@ -1,0 +1,1 @@
+"""Persistence: binds the `cypher/` catalogue to an engine."""

@@ -1,0 +1,62 @@
+"""Runs catalogue queries by name on an engine, one at a time."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from memorygraph import catalogue
+from memorygraph.engines.base import Engine, Row
+from memorygraph.models.kinds import RelationshipType
+
+# A LIMIT that cuts nothing.
+EVERYTHING = 2**31 - 1
+
+
+class Database:
+    """An engine with its queries. Hold `lock` to keep several queries consistent.
+
+    Every query takes the lock, so none can overlap a checkpoint, which can crash the engine.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.queries = catalogue.load(engine.dialect)
+        self.lock = threading.RLock()
+
+    def run(
+        self, name: str, link_type: RelationshipType | None = None, /, **arguments: Any
+    ) -> list[Row]:
+        """Run a query, with a relationship type if it has a slot for one."""
+        query = self.queries[name].for_types(link_type) if link_type else self.queries[name]
+        bound = query.bind(arguments)
+        with self.lock:
+            return self.engine.run(query, bound)
+
+    def column(self, name: str, /, **arguments: Any) -> list[Any]:
+        """Run a query, and give its first column."""
+        return [next(iter(row.values())) for row in self.run(name, **arguments)]
+
+    def value(self, name: str, /, **arguments: Any) -> Any:
+        """Run a query, and give its first value, or None."""
+        return next(iter(self.column(name, **arguments)), None)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Make the queries inside all happen or none."""
+        with self.lock, self.engine.transaction():
+            yield
+
+    def settle(self) -> None:
+        """Let the engine tidy up."""
+        with self.lock:
+            self.engine.settle()
+
+    def setting(self, name: str) -> str | None:
+        """Read one of the store's own settings."""
+        value: str | None = self.value("meta/get", name=name)
+        return value
+
+    def set(self, name: str, value: str) -> None:
+        """Change one of the store's own settings."""
+        self.run("meta/set", name=name, value=value)

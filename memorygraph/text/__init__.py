@@ -1,0 +1,1 @@
+"""Text analysis: terms, dates, link context and embeddings."""

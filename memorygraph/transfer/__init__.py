@@ -1,0 +1,1 @@
+"""File formats that carry memories in and out."""
