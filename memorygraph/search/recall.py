@@ -32,6 +32,9 @@ COSINE_SPREAD = 0.2
 # Evidence is absolute, from 0 to 1. Unless some memory is RELEVANT, nothing is returned.
 HIGH, MEDIUM, RELEVANT, WORTH_LISTING = 0.6, 0.42, 0.27, 0.17
 
+# What a memory must gain from links to be listed although it does not match.
+LINKED_ONLY = 0.25
+
 _SPEAKER = re.compile(r"([^\W\d][\w .'-]{0,30}): ")
 
 
@@ -157,7 +160,7 @@ class Recall:
         asking = {key for key in seeds if self._facts[key]["asks"]}
         gains = self._graph.spread({key: self._score(key) for key in seeds}, asking)
         for key, gain in gains.items():
-            if key in self._facts and gain:
+            if key in self._facts and gain > (0 if key in self._parts else LINKED_ONLY):
                 self._parts[key]["links"] = gain * self._signals.links
 
     def _weigh(self, key: str, span: dates.Span | None) -> None:

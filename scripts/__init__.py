@@ -1,0 +1,1 @@
+"""Tools for working on MemoryGraph. They are not installed with it."""

@@ -1,0 +1,55 @@
+"""Runs the benchmarks and rewrites the tables of docs/benchmarks.md."""
+
+import argparse
+import asyncio
+import json
+import subprocess
+from pathlib import Path
+
+from scripts.bench import ablation, data, measure, report
+from scripts.bench.data import Json
+from scripts.bench.systems import SYSTEMS, WORK
+
+PARTS = (*SYSTEMS, "ablation", "scale")
+RESULTS = WORK / "results"
+
+
+async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> Json:
+    if part == "ablation":
+        return ablation.run(corpora)
+    if part == "scale":
+        reports = next(corpus for corpus in corpora if not corpus.is_conversation)
+        return {"sizes": [await measure.at_size(reports, size) for size in sizes]}
+    result: Json = {"name": SYSTEMS[part].name, "scores": {}, "reply": []}
+    for corpus in corpora:
+        measured = await measure.quality_and_speed(SYSTEMS[part], corpus)
+        result["scores"].setdefault(corpus.family, []).extend(measured["scores"])
+        if "speed" in measured:
+            result |= {"speed": measured["speed"], "reply": measured["reply"]}
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.bench", description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder of evaluation sets")
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 10_000, 30_000, 100_000])
+    options = parser.parse_args()
+    corpora = data.load(options.data)
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    for part in options.parts:
+        print(f"Measuring: {part}", flush=True)
+        try:
+            result = asyncio.run(run_part(part, corpora, options.sizes))
+        except subprocess.CalledProcessError as error:
+            if part in ("ours", "keywords", "scale"):
+                raise
+            print(f"Left out, because it does not install: {error}")
+            continue
+        (RESULTS / f"{part}.json").write_text(json.dumps(result))
+    files = {part: RESULTS / f"{part}.json" for part in PARTS}
+    report.publish({part: json.loads(f.read_text()) for part, f in files.items() if f.exists()})
+
+
+if __name__ == "__main__":
+    main()

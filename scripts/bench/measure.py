@@ -1,0 +1,144 @@
+"""The measurements that go through a running server."""
+
+import json
+import random
+import shutil
+import statistics
+import time
+from collections.abc import Awaitable, Iterable, Sequence
+from itertools import pairwise
+
+from scripts.bench import data
+from scripts.bench.data import Corpus, Json
+from scripts.bench.systems import WORK, Ours, System
+
+LINKS = 500
+LINK_TYPES = ("SOLVES", "CAUSES", "RELATED_TO", "SIMILAR_TO", "DEPENDS_ON")
+SAMPLE = 100
+
+
+def fresh(kind: type[System], name: str) -> System:
+    home = WORK / "homes" / f"{kind.__name__}-{name}"
+    shutil.rmtree(home, ignore_errors=True)
+    home.mkdir(parents=True)
+    return kind(home)
+
+
+async def timed(calls: Iterable[Awaitable[object]]) -> list[float]:
+    """Await one call after another, and give the milliseconds of each."""
+    times = []
+    for call in calls:
+        began = time.perf_counter()
+        await call
+        times.append(1000 * (time.perf_counter() - began))
+    return times
+
+
+async def quality_and_speed(kind: type[System], corpus: Corpus) -> Json:
+    """Store a corpus and ask its queries. Reports then get links, and are asked again for time."""
+    system = fresh(kind, corpus.name)
+    result: Json = {"scores": [], "reply": []}
+    try:
+        async with system.running():
+            stores = await timed(system.store(document) for document in corpus.documents)
+            for before, turn in pairwise(corpus.documents if system.has_links else []):
+                if corpus.is_conversation and before["session"] == turn["session"]:
+                    await system.link(turn["id"], "FOLLOWS", before["id"])
+            await system.settle()
+            documents = {stored: key for key, stored in reversed(system.ids.items())}
+            for query in corpus.queries:
+                reply = await system.recall(query["text"])
+                ranked = [documents[stored] for stored in system.ranking(reply)]
+                result["scores"].append(data.scores(ranked, query["relevant"]))
+                result["reply"].append(len(reply))
+            (system.home / "ids.json").write_text(json.dumps(documents))
+        if not corpus.is_conversation:
+            result["speed"] = {"store": statistics.median(stores)} | await _speed(system, corpus)
+    finally:
+        system.stop()
+    return result
+
+
+async def _speed(loaded: System, corpus: Corpus) -> Json:
+    # The links go into a copy, since the ablation reads the store as it was scored.
+    loaded.stop()
+    system = fresh(type(loaded), f"{corpus.name}-linked")
+    shutil.copytree(
+        loaded.home, system.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("run")
+    )
+    system.ids = loaded.ids
+    chance = random.Random(0)
+    try:
+        async with system.running():
+            for _ in range(LINKS if system.has_links else 0):
+                earlier, later = sorted(chance.sample(sorted(set(system.ids)), 2))
+                await system.link(later, chance.choice(LINK_TYPES), earlier)
+            await system.settle()
+            recalls = await timed(system.recall(query["text"]) for query in corpus.queries[:SAMPLE])
+            tools = (await system.client.list_tools()).tools
+            listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
+            megabytes = system.megabytes()
+        starts = []
+        for _ in range(5):
+            system.stop()
+            async with system.running():
+                starts.append(system.start_seconds)
+                await system.recall("warm")
+    finally:
+        system.stop()
+    return {
+        "recall": statistics.median(recalls),
+        "recall_p95": statistics.quantiles(recalls, n=20)[-1],
+        "initialize": statistics.median(starts),
+        "megabytes": megabytes,
+        "tools": len(json.dumps(listed, separators=(",", ":"))),
+    }
+
+
+async def at_size(corpus: Corpus, size: int) -> Json:
+    """Import this many memories with one link each, and time the server on them."""
+    system = Ours(fresh(Ours, str(size)).home)
+    file = system.home / "export.json"
+    file.write_text(json.dumps(_export(corpus.documents, size)))
+    queries = [query["text"] for query in corpus.queries[:SAMPLE]]
+    try:
+        system.env["MEMORY_EMBEDDINGS"] = "off"
+        began = time.perf_counter()
+        system.cli("import", str(file))
+        result = {"size": size, "import_rate": size / (time.perf_counter() - began)}
+        del system.env["MEMORY_EMBEDDINGS"]
+        async with system.running():
+            await system.recall("warm")
+            await system.settle(leave=max(500, size // 20))
+            result["recall_embedding"] = statistics.median(
+                await timed(map(system.recall, queries[:40]))
+            )
+            await system.settle()
+            result["recall"] = statistics.median(await timed(map(system.recall, queries)))
+            new = [
+                {"id": m["id"], "title": m["title"], "text": m["content"]}
+                for m in data.synthetic(corpus.documents, 200)
+            ]
+            result["store"] = statistics.median(await timed(map(system.store, new)))
+            result["megabytes"] = system.megabytes()
+            result["file_megabytes"] = system.health()["database_size_bytes"] / 2**20
+    finally:
+        system.stop()
+    return result
+
+
+def _export(documents: Sequence[Json], size: int) -> Json:
+    chance = random.Random(0)
+    links = [
+        {
+            "from_memory_id": f"m{n}",
+            "to_memory_id": f"m{chance.randrange(n)}",
+            "type": chance.choice(LINK_TYPES),
+        }
+        for n in range(1, size)
+    ]
+    return {
+        "format_version": "2.0",
+        "memories": list(data.synthetic(documents, size)),
+        "relationships": links,
+    }

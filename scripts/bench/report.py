@@ -1,0 +1,117 @@
+"""Turns results into the tables and the plot of the benchmark page."""
+
+import statistics
+from pathlib import Path
+
+from scripts.bench.data import Json, mean_and_margin
+from scripts.pages import rewrite, table
+
+PAGE = Path("docs/benchmarks.md")
+METRICS = ("recall@5", "recall@10", "MRR@10")
+
+
+def publish(results: Json) -> None:
+    systems = [result for result in results.values() if "name" in result]
+    sections = {"quality": _quality(systems), "speed": _speed(systems)} if systems else {}
+    if "ablation" in results:
+        sections["ablation"] = _ablation(results["ablation"])
+    if "scale" in results:
+        sections["scale"] = _scale(results["scale"]["sizes"])
+        _plot(results["scale"]["sizes"])
+    print("\n\n".join(sections.values()))
+    PAGE.write_text(rewrite(PAGE.read_text(encoding="utf-8"), sections), encoding="utf-8")
+
+
+def _quality(systems: list[Json]) -> str:
+    rows = [
+        [
+            family,
+            system["name"],
+            *("{:.3f} ± {:.3f}".format(*mean_and_margin([s[m] for s in scores])) for m in METRICS),
+        ]
+        for system in systems
+        for family, scores in system["scores"].items()
+    ]
+    return table(["Set", "System", *METRICS], sorted(rows, key=lambda row: row[0]))
+
+
+def _speed(systems: list[Json]) -> str:
+    columns = {
+        "Recall, ms": "{recall:.0f}",
+        "Recall p95, ms": "{recall_p95:.0f}",
+        "Store, ms": "{store:.1f}",
+        "Initialize, s": "{initialize:.2f}",
+        "Memory, MB": "{megabytes:.0f}",
+        "tools/list, characters": "{tools:,}",
+        "Reply, characters": "{reply:,.0f}",
+    }
+    rows = [
+        [
+            system["name"],
+            *(
+                cell.format(**system["speed"], reply=statistics.median(system["reply"]))
+                for cell in columns.values()
+            ),
+        ]
+        for system in systems
+        if "speed" in system
+    ]
+    return table(["System", *columns], rows)
+
+
+def _scale(sizes: list[Json]) -> str:
+    columns = {
+        "Memories": "{size:,}",
+        "Recall, ms": "{recall:.0f}",
+        "Recall while embedding, ms": "{recall_embedding:.0f}",
+        "Store, ms": "{store:.1f}",
+        "Import, memories a second": "{import_rate:,.0f}",
+        "Daemon, MB": "{megabytes:.0f}",
+        "File, MB": "{file_megabytes:.0f}",
+    }
+    return table(
+        list(columns), [[cell.format(**size) for cell in columns.values()] for size in sizes]
+    )
+
+
+def _ablation(result: Json) -> str:
+    whole, *_ = result["scores"].values()
+    columns = [(family, metric) for family in whole for metric in METRICS[1:]]
+
+    def cell(scores: Json, family: str, metric: str) -> str:
+        if scores is whole:
+            return f"{statistics.fmean(s[metric] for s in scores[family]):.3f}"
+        pairs = zip(scores[family], whole[family], strict=True)
+        return "{:+.3f} ± {:.3f}".format(
+            *mean_and_margin([a[metric] - b[metric] for a, b in pairs])
+        )
+
+    rows = [
+        [name, *(cell(scores, *column) for column in columns)]
+        for name, scores in result["scores"].items()
+    ]
+    shares = [
+        f"{statistics.fmean(empty):.0%} on {family}"
+        for family, empty in result["unanswered"].items()
+        if empty
+    ]
+    return (
+        table(["Signals", *(" ".join(column) for column in columns)], rows)
+        + f'\n\nQueries of the other set get "No memories found": {", ".join(shares)}.'
+    )
+
+
+def _plot(sizes: list[Json]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.4), layout="constrained")
+    axes = figure.subplots()
+    counts = [size["size"] for size in sizes]
+    for key, label in (("recall", "recall_memories"), ("store", "store_memory")):
+        axes.plot(counts, [size[key] for size in sizes], marker="o", label=label)
+    axes.set(xscale="log", xlabel="Memories", ylabel="Median over stdio, ms", ylim=(0, None))
+    axes.set_xticks(counts, [f"{count:,}" for count in counts])
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.3)
+    axes.legend(frameon=False)
+    figure.savefig(PAGE.with_name("latency.png"), dpi=110)
