@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from memorygraph.errors import DatabaseConnectionError
@@ -20,9 +21,9 @@ MAX_LOG_BYTES = 2**20
 class Connection:
     """An open, greeted connection. `OSError` means that the daemon is not there, or has gone."""
 
-    def __init__(self, settings: Settings, caller: dict[str, Any]) -> None:
+    def __init__(self, run_dir: Path, caller: dict[str, Any]) -> None:
         try:
-            address = json.loads((settings.run_dir / wire.ADDRESS_FILE).read_bytes())
+            address = json.loads((run_dir / wire.ADDRESS_FILE).read_bytes())
             token = address["token"]
         except (ValueError, KeyError, TypeError):
             raise ConnectionError("the daemon's address is damaged") from None
@@ -64,7 +65,7 @@ class Connection:
 def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
     """Reach a daemon that is at least as new as we are."""
     with suppress(OSError):
-        connection = Connection(settings, caller)
+        connection = Connection(settings.run_dir, caller)
         if connection.release >= wire.RELEASE:
             return connection
         connection.close()
@@ -75,11 +76,11 @@ def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
         # Under this lock, no older window can slip its own daemon in while we replace one.
         with filelock.FileLock(settings.run_dir / wire.START_LOCK, timeout=2 * START_SECONDS):
             with suppress(OSError):
-                connection = Connection(settings, caller)
+                connection = Connection(settings.run_dir, caller)
                 if connection.release >= wire.RELEASE:
                     return connection
                 connection.stop_daemon()
-                _await_exit(settings)
+                _await_exit(settings.run_dir)
             return _start(settings, caller)
     except ConnectionError:
         raise
@@ -90,33 +91,30 @@ def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
         ) from None
 
 
-def stop(settings: Settings) -> int | None:
+def stop(run_dir: Path) -> int | None:
     """End the daemon, wait until it has let go of the store, and give its process id."""
     try:
-        connection = Connection(settings, {})
+        connection = Connection(run_dir, {})
     except OSError:
         return None
     connection.stop_daemon()
-    _await_exit(settings, connection.pid)
+    _await_exit(run_dir, connection.pid)
     return connection.pid
 
 
-def _await_exit(settings: Settings, pid: int | None = None) -> None:
+def _await_exit(run_dir: Path, pid: int | None = None) -> None:
     import filelock
 
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         with (
             suppress(filelock.Timeout),
-            filelock.FileLock(settings.run_dir / wire.DAEMON_LOCK, timeout=0.05),
+            filelock.FileLock(run_dir / wire.DAEMON_LOCK, timeout=0.05),
         ):
             return
         # A window that is still open may have started the next daemon already.
         with suppress(OSError, ValueError):
-            if (
-                pid
-                and json.loads((settings.run_dir / wire.ADDRESS_FILE).read_bytes())["pid"] != pid
-            ):
+            if pid and json.loads((run_dir / wire.ADDRESS_FILE).read_bytes())["pid"] != pid:
                 return
     raise DatabaseConnectionError("The daemon has not finished its work yet. Try again shortly.")
 
@@ -148,7 +146,7 @@ def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
     deadline = time.monotonic() + START_SECONDS
     while process.returncode is None and time.monotonic() < deadline:
         with suppress(OSError):
-            return Connection(settings, caller)
+            return Connection(settings.run_dir, caller)
         time.sleep(0.01)
     if process.returncode and process.returncode < 0:
         raise ConnectionAbortedError(f"the daemon was ended by signal {-process.returncode}")

@@ -121,7 +121,7 @@ class Daemon:
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         try:
-            return {"result": self._opened().handle(request)}
+            return self._opened().answer(request)
         except errors.MemoryGraphError as error:
             return {"error": errors.to_wire(error)}
         except Exception as error:

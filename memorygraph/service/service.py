@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
+from memorygraph import errors
 from memorygraph.errors import ValidationError
 from memorygraph.models.kinds import MemoryType, suggestion
 from memorygraph.models.requests import Request, StoreMemory
@@ -35,6 +36,13 @@ class Service:
         vectors = Vectors(store, settings.home / "models")
         self.space = Workspace(store, vectors, Similar(store), str(settings.db_path), notices)
         self._rested_at = 0
+
+    def answer(self, message: Mapping[str, Any]) -> dict[str, Any]:
+        """Wrap the outcome of `handle` as `wire` carries it."""
+        try:
+            return {"result": self.handle(message)}
+        except errors.MemoryGraphError as error:
+            return {"error": errors.to_wire(error)}
 
     def handle(self, message: Mapping[str, Any]) -> Any:
         """Answer a message of `wire`, as data or as text for an agent. A greeting has no answer."""

@@ -24,7 +24,7 @@ class Model:
 
     def __init__(self, name: str, cache: Path, size: int) -> None:
         """Load a folder, or a model of the Hugging Face hub, which is fetched only once."""
-        weights, tokenizer_file = _locate(name, cache)
+        weights, tokenizer_file = locate(name, cache)
         spec = tokenizers.Tokenizer.from_file(str(tokenizer_file))
         spec.padding = spec.truncation = None
         tokenizers.set_max_threads(1)
@@ -102,7 +102,8 @@ def _projection(width: int, size: int) -> Vector | None:
     return basis[:width, :size].astype(np.float32)
 
 
-def _locate(name: str, cache: Path) -> tuple[Path, Path]:
+def locate(name: str, cache: Path) -> tuple[Path, Path]:
+    """Find a model's weights and its tokenizer, fetching them if need be."""
     if Path(name).is_absolute():
         weights = next((Path(name, f) for f in MODEL_FILES if Path(name, f).is_file()), None)
         if not weights or not Path(name, "tokenizer.json").is_file():
@@ -113,7 +114,7 @@ def _locate(name: str, cache: Path) -> tuple[Path, Path]:
     folder = None if shared else cache
     for snapshot in cache.glob(f"models--{name.replace('/', '--')}/snapshots/*"):
         try:
-            return _locate(str(snapshot), cache)
+            return locate(str(snapshot), cache)
         except FileNotFoundError:
             continue
     return _fetch(name, MODEL_FILES, folder), _fetch(name, ("tokenizer.json",), folder)

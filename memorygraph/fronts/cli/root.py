@@ -92,7 +92,7 @@ def memorygraph(
 @click.pass_obj
 def stop(client: Client, as_json: bool) -> None:
     """Stop the background daemon. The next call starts another."""
-    pid = connection.stop(client.settings)
+    pid = connection.stop(client.settings.run_dir)
     if as_json:
         output.data({"stopped": bool(pid), "pid": pid})
     else:

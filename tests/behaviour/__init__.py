@@ -1,0 +1,1 @@
+"""What users can rely on, whichever engine holds their store."""

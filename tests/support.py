@@ -1,0 +1,210 @@
+"""Ways to drive the product: as an agent in this process, and as a user with a home folder."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import mcp
+from mcp.client.stdio import stdio_client
+
+from memorygraph import settings
+from memorygraph.client import connection
+from memorygraph.client.client import Client
+from memorygraph.service.service import Service
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests/fixtures"
+# `make test` puts the embedding model and the other programs that tests need here.
+TOOLS = ROOT / ".tools"
+MODEL = TOOLS / "model"
+COMMAND = str(Path(sys.executable).with_name("memorygraph"))
+
+
+def tool_path(name):
+    assert (TOOLS / name).exists(), f"{TOOLS / name} is missing. Run the tests with make."
+    return TOOLS / name
+
+
+def id_in(reply):
+    return re.match(r".*successfully(?: with ID)?: (\S+)", reply)[1]
+
+
+def numbered(reply):
+    """The ids of a reply's ranked hits, in order."""
+    return re.findall(r"^(?:\*\*)?\d+\. .*\(ID: (\S+)\)$", reply, re.MULTILINE)
+
+
+def eventually(check, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (outcome := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return outcome
+
+
+class Verbs:
+    """Short forms of the common calls, for anything that has `text` and `call`."""
+
+    def tool(self, operation, /, **arguments):
+        return self.text(operation, arguments)
+
+    def data(self, operation, /, **arguments):
+        return self.call(operation, arguments)
+
+    def store(self, content, **arguments):
+        return id_in(self.tool("store_memory", content=content, **arguments))
+
+    def link(self, source, kind, target, **arguments):
+        ends = {"from_memory_id": source, "to_memory_id": target}
+        return id_in(self.tool("create_relationship", relationship_type=kind, **ends, **arguments))
+
+    def memory(self, memory_id, **arguments):
+        return self.data("get_memory", memory_id=memory_id, **arguments)["memory"]
+
+    def recall(self, query, **arguments):
+        return numbered(self.tool("recall_memories", query=query, **arguments))
+
+    def search(self, query="", **arguments):
+        return numbered(self.tool("search_memories", query=query, **arguments))
+
+    def related(self, memory_id, **arguments):
+        return numbered(self.tool("get_related_memories", memory_id=memory_id, **arguments))
+
+    def count(self):
+        return self.data("get_memory_statistics")["memory_count"]
+
+    def everything(self):
+        """Every record of the store."""
+        found, after = {"memories": [], "versions": [], "links": []}, ""
+        while (page := self.data("export_page", after=after)["records"])["memories"]:
+            found = {name: records + page[name] for name, records in found.items()}
+            after = page["memories"][-1]["id"]
+        return found
+
+    def load(self, memories=(), links=()):
+        """Add many records at once. A link is (from, type, to)."""
+        records = {
+            "memories": [{"type": "general", "title": m["content"][:60]} | m for m in memories],
+            "links": [{"from_memory_id": a, "type": t, "to_memory_id": b} for a, t, b in links],
+        }
+        return self.data("import_records", records=records)
+
+    def embedded(self):
+        eventually(
+            lambda: (
+                (health := self.data("health"))["embeddings"] == "ready"
+                and not health["pending_embeddings"]
+            )
+        )
+
+
+class Window(Verbs, Client):
+    """The real client, with its daemon."""
+
+
+class Agent(Window):
+    """The real client with the service in this process, which is quicker than a daemon."""
+
+    def __init__(self, config, service=None):
+        super().__init__(config)
+        self.service = service or Service(config)
+        self.service.handle({"caller": self._caller})
+
+    def _exchange(self, message):
+        return json.loads(json.dumps(self.service.answer(json.loads(message))))
+
+    def beside(self, folder=None, **changed):
+        """Another window on the same service, in another folder or with other settings."""
+        before = Path.cwd()
+        os.chdir(folder or before)
+        try:
+            return Agent(self.settings._replace(**changed), self.service)
+        finally:
+            os.chdir(before)
+
+    def restart(self):
+        self.service.close()
+        self.service = Service(self.settings)
+        self.service.handle({"caller": self._caller})
+
+    def raw(self, operation, arguments, request_id=None, **caller):
+        """Send what no released client would."""
+        message = {"operation": operation, "arguments": arguments, "as_text": False}
+        message |= {"id": request_id or uuid.uuid4().hex, "caller": self._caller | caller}
+        return self.service.handle(message)
+
+
+class Home:
+    """A scratch home folder, and the installed command run in it."""
+
+    def __init__(self, path, **variables):
+        self.path = Path(path)
+        self.project = self.path / "project"
+        self.project.mkdir(parents=True, exist_ok=True)
+        self.data = self.path / ".memorygraph"
+        self.env = os.environ | {"HOME": str(self.path), "MEMORYGRAPH_HOME": str(self.data)}
+        self.env |= variables
+
+    def settings(self, **variables):
+        return settings.load(self.env | variables)
+
+    def window(self, **variables):
+        return Window(self.settings(**variables))
+
+    def run(self, *arguments, stdin="", code=0, env=None, cwd=None, **options):
+        done = subprocess.run(
+            [COMMAND, *map(str, arguments)],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            env=self.env | (env or {}),
+            cwd=cwd or self.project,
+            capture_output=True,
+            timeout=300,
+            **options,
+        )
+        done.stdout, done.stderr = (s.decode(errors="replace") for s in (done.stdout, done.stderr))
+        assert code in (None, done.returncode), done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def health(self, **options):
+        return json.loads(self.run("--health-json", "--health-timeout", 60, **options).stdout)
+
+    def popen(self, *arguments, env=None, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(
+            [COMMAND, *map(str, arguments)],
+            env=self.env | (env or {}),
+            cwd=self.project,
+            **pipes | options,
+        )
+
+    @asynccontextmanager
+    async def mcp(self, *arguments, mode="auto", env=None, command=COMMAND):
+        """The real MCP client on the real server."""
+        server = mcp.StdioServerParameters(
+            command=str(command), args=list(arguments), env=self.env | (env or {}), cwd=self.project
+        )
+        with (self.path / "stderr.log").open("a") as log:
+            async with mcp.Client(stdio_client(server, log), mode=mode) as client:
+                yield client
+
+    def stop(self):
+        """End every daemon of this home."""
+        for folder in self.data.glob("run/*"):
+            connection.stop(folder)
+
+
+async def ask(client, tool, /, fails=False, **arguments):
+    result = await client.call_tool(tool, arguments)
+    (block,) = result.content
+    assert result.is_error == fails, block.text
+    return block.text
