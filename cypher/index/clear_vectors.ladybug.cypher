@@ -1,3 +1,3 @@
 // Delete all vectors.
-DROP TABLE Passage;
-CREATE NODE TABLE Passage (id STRING PRIMARY KEY, memory_id STRING, position DOUBLE, vector FLOAT[384]);
+DROP TABLE MemoryPassage;
+CREATE NODE TABLE MemoryPassage (id STRING PRIMARY KEY, memory_id STRING, position DOUBLE, vector FLOAT[384]);

@@ -1,4 +1,4 @@
 // Add the nodes that stand for memories in the keyword index.
 // $rows: [{key: int, memory_id: string, length: int}]
 UNWIND $rows AS row
-CREATE (:Entry {key: row.key, memory_id: row.memory_id, length: row.length})
+CREATE (:MemoryEntry {key: row.key, memory_id: row.memory_id, length: row.length})

@@ -3,6 +3,6 @@
 // $rows: [{entry: int, heading: int, body: int, length: int, terms: [string]}]
 UNWIND $rows AS row
 UNWIND row.terms AS term
-MATCH (t:Term {text: term})
-MATCH (e:Entry {key: row.entry})
+MATCH (t:MemoryTerm {text: term})
+MATCH (e:MemoryEntry {key: row.entry})
 CREATE (t)-[:POSTING {entry: row.entry, heading: row.heading, body: row.body, length: row.length}]->(e)

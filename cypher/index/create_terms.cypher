@@ -1,4 +1,4 @@
 // Add terms that the index does not have.
 // $terms: [string]
 UNWIND $terms AS term
-CREATE (:Term {text: term})
+CREATE (:MemoryTerm {text: term})

@@ -1,5 +1,5 @@
 // Delete the vectors of memories.
 // $ids: [string]
-MATCH (p:Passage)
+MATCH (p:MemoryPassage)
 WHERE p.memory_id IN $ids
 DELETE p

@@ -1,5 +1,5 @@
 // Which of these terms the index has.
 // $terms: [string]
 UNWIND $terms AS wanted
-MATCH (t:Term {text: wanted})
+MATCH (t:MemoryTerm {text: wanted})
 RETURN t.text AS term

@@ -1,6 +1,6 @@
 // The memories that have no vectors, oldest first.
 MATCH (m:Memory)
-OPTIONAL MATCH (p:Passage {memory_id: m.id})
+OPTIONAL MATCH (p:MemoryPassage {memory_id: m.id})
 WITH m.id AS id, m.updated_at AS updated_at, p.id AS passage
 WHERE passage IS NULL
 RETURN id

@@ -1,6 +1,6 @@
 // The memories that the keyword index has not taken in.
 MATCH (m:Memory)
-OPTIONAL MATCH (e:Entry {memory_id: m.id})
+OPTIONAL MATCH (e:MemoryEntry {memory_id: m.id})
 WITH m.id AS id, e.key AS entry
 WHERE entry IS NULL
 RETURN id

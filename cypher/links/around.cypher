@@ -10,7 +10,7 @@ UNWIND $ids AS wanted
 MATCH (m:Memory {id: wanted})
 OPTIONAL MATCH (m)-[r]-(:Memory)
 WITH r, CASE WHEN r.end_recorded_at > $known_at THEN r.planned_until ELSE r.valid_until END AS until
-WHERE r.id IS NOT NULL
+WHERE r.from_id IS NOT NULL
   AND ($types IS NULL OR type(r) IN $types)
   AND ($known_at IS NULL OR r.recorded_at <= $known_at)
   AND ($latest IS NULL OR r.valid_from <= $latest)

@@ -6,13 +6,14 @@
 // $now: time
 // $limit: int
 MATCH (:Memory)-[r]->(:Memory)
-WHERE r.valid_from <= $now AND (r.valid_until IS NULL OR r.valid_until > $now)
+WHERE r.from_id IS NOT NULL AND r.valid_from <= $now AND (r.valid_until IS NULL OR r.valid_until > $now)
 WITH r.id AS id, r.strength AS strength, r.facets AS facets
 WHERE $has_evidence IS NULL OR any(f IN facets WHERE f STARTS WITH 'evidence:') = $has_evidence
 UNWIND facets + ['all:'] AS facet
 UNWIND $wanted AS way
 WITH id, strength, way.kind AS kind, way.text AS text, facet
-WHERE facet STARTS WITH kind AND right(facet, size(facet) - size(kind)) CONTAINS text
+WHERE facet STARTS WITH kind
+  AND (text = '' OR right(facet, size(facet) - size(kind)) CONTAINS text)
 WITH id, strength, count(DISTINCT kind) AS passed
 WHERE passed = $kinds
 RETURN id

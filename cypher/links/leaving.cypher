@@ -4,5 +4,5 @@ UNWIND $ids AS wanted
 MATCH (m:Memory {id: wanted})
 OPTIONAL MATCH (m)-[r]->(:Memory)
 WITH r
-WHERE r.id IS NOT NULL
+WHERE r.from_id IS NOT NULL
 RETURN r, type(r) AS type

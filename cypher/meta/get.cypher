@@ -1,4 +1,4 @@
 // One setting of the store.
 // $name: string
-MATCH (s:Setting {name: $name})
+MATCH (s:MemorySetting {name: $name})
 RETURN s.value AS value

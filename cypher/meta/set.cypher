@@ -1,5 +1,5 @@
 // Change one setting of the store.
 // $name: string
 // $value: string
-MERGE (s:Setting {name: $name})
+MERGE (s:MemorySetting {name: $name})
 SET s.value = $value

@@ -1,8 +1,8 @@
 // Memories, their versions and links, and the store's own bookkeeping.
 // Times are ISO 8601 text in UTC at a fixed width, so they compare correctly on every engine.
-CREATE NODE TABLE Migration (number INT64 PRIMARY KEY, name STRING, checksum STRING, applied_at STRING);
-CREATE NODE TABLE Setting (name STRING PRIMARY KEY, value STRING);
-CREATE NODE TABLE Receipt (id STRING PRIMARY KEY, result STRING, written_at STRING);
+CREATE NODE TABLE MemoryMigration (number INT64 PRIMARY KEY, name STRING, checksum STRING, applied_at STRING);
+CREATE NODE TABLE MemorySetting (name STRING PRIMARY KEY, value STRING);
+CREATE NODE TABLE MemoryReceipt (id STRING PRIMARY KEY, result STRING, written_at STRING);
 CREATE NODE TABLE Memory (
   id STRING PRIMARY KEY, type STRING, title STRING, content STRING, summary STRING, tags STRING[],
   importance DOUBLE, confidence DOUBLE, effectiveness DOUBLE, usage_count INT64,

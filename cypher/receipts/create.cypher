@@ -2,4 +2,4 @@
 // $id: string
 // $result: string
 // $written_at: time
-CREATE (:Receipt {id: $id, result: $result, written_at: $written_at})
+CREATE (:MemoryReceipt {id: $id, result: $result, written_at: $written_at})

@@ -1,4 +1,4 @@
 // The answer to a request that has already been committed.
 // $id: string
-MATCH (r:Receipt {id: $id})
+MATCH (r:MemoryReceipt {id: $id})
 RETURN r.result AS result

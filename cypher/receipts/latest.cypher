@@ -1,3 +1,3 @@
 // The time of the last write.
-MATCH (r:Receipt)
+MATCH (r:MemoryReceipt)
 RETURN max(r.written_at) AS written_at

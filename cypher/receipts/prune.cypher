@@ -1,5 +1,5 @@
 // Forget requests that nobody can still be retrying.
 // $before: time
-MATCH (r:Receipt)
+MATCH (r:MemoryReceipt)
 WHERE r.written_at < $before
 DELETE r

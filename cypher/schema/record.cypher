@@ -3,4 +3,4 @@
 // $name: string
 // $checksum: string
 // $applied_at: time
-CREATE (:Migration {number: $number, name: $name, checksum: $checksum, applied_at: $applied_at})
+CREATE (:MemoryMigration {number: $number, name: $name, checksum: $checksum, applied_at: $applied_at})

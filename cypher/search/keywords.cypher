@@ -4,7 +4,6 @@
 // $terms: [{text: string, weight: float}]
 // $average_length: float
 // $reach: int
-// $limit: int
 // $types: [string]?
 // $projects: [string]?
 // $tags: [string]?
@@ -12,23 +11,22 @@
 // $as_of: time?
 // $known_at: time?
 UNWIND $terms AS term
-MATCH (t:Term {text: term.text})
-OPTIONAL MATCH (t)-[p:POSTING]->(:Entry)
+MATCH (t:MemoryTerm {text: term.text})
+OPTIONAL MATCH (t)-[p:POSTING]->(:MemoryEntry)
 WITH p.entry AS entry, term.weight AS weight,
      3.0 * p.heading + p.body / (0.3 + 0.7 * p.length / $average_length) AS frequency
 WITH entry, floor(1e6 * sum(weight * frequency / (frequency + 1.0))) / 1e6 AS score,
      sum(weight) AS matched
 ORDER BY score DESC, entry
 LIMIT $reach
-MATCH (e:Entry {key: entry})
-MATCH (m:Memory {id: e.memory_id})
-WITH m, entry, score, matched, $tags AS wanted_tags
+MATCH (e:MemoryEntry {key: entry})
+WITH e.memory_id AS id, entry, score, matched
+MATCH (m:Memory {id: id})
+WITH m, id, entry, score, matched, $tags AS wanted_tags
 WHERE ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
   AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)
   AND ($as_of IS NULL OR m.valid_from <= $as_of)
   AND ($known_at IS NULL OR m.created_at <= $known_at)
-RETURN m.id AS id, score, matched
-ORDER BY score DESC, entry
-LIMIT $limit
+RETURN id, entry, score, matched

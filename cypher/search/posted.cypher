@@ -1,4 +1,4 @@
 // The memories that have this term.
 // $term: string
-MATCH (:Term {text: $term})-[:POSTING]->(e:Entry)
+MATCH (:MemoryTerm {text: $term})-[:POSTING]->(e:MemoryEntry)
 RETURN e.memory_id AS id

@@ -2,6 +2,6 @@
 // LadybugDB down with every update until the next checkpoint.
 // $terms: [string]
 UNWIND $terms AS wanted
-MATCH (t:Term {text: wanted})
-OPTIONAL MATCH (t)-[p:POSTING]->(:Entry)
+MATCH (t:MemoryTerm {text: wanted})
+OPTIONAL MATCH (t)-[p:POSTING]->(:MemoryEntry)
 RETURN t.text AS term, count(p.entry) AS memories

@@ -1,5 +1,6 @@
 """LadybugDB, the embedded default."""
 
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -120,6 +121,8 @@ def _with_casts(
         needs_cast = kind.item or kind.kind == "vector"
         return f"CAST(${name} AS {_type_name(kind)})" if needs_cast else f"${name}"
 
+    # A parameter after LIMIT makes the engine plan the statement again on every call.
+    statement = re.sub(r"(?<=LIMIT )\$(\w+)", lambda found: f"{arguments[found[1]]:d}", statement)
     return catalogue.PARAMETER.sub(lambda found: typed(found[1]), statement), values
 
 

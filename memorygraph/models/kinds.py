@@ -100,6 +100,7 @@ _MEMORY_TYPES = {_bare(kind): kind for kind in MemoryType} | {"pattern": MemoryT
 _REVERSED = {"solvedby": RelationshipType.SOLVES, "supersededby": RelationshipType.REPLACES}
 _LINK_TYPES = {
     **{_bare(kind): kind for kind in RelationshipType},
+    **{str(kind): kind for kind in RelationshipType},
     **_REVERSED,
     "supersedes": RelationshipType.REPLACES,
 }
@@ -114,7 +115,7 @@ def memory_type(name: object) -> MemoryType:
 
 def relationship_type(name: object) -> RelationshipType:
     """Read a link type in any case or spelling style. See also `is_reversed`."""
-    if kind := _LINK_TYPES.get(_bare(str(name))):
+    if kind := _LINK_TYPES.get(str(name)) or _LINK_TYPES.get(_bare(str(name))):
         return kind
     raise ValueError(_unknown(str(name).upper(), "relationship", RelationshipType))
 

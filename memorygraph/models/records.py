@@ -103,16 +103,13 @@ class RelationshipProperties(BaseModel):
     invalidated_by: str | None = None
 
 
-class Relationship(BaseModel):
-    """A typed link from one memory to another."""
+class Arrow(BaseModel):
+    """Which memories a link joins, and how."""
 
     id: RecordId = ""
     from_memory_id: str
     to_memory_id: str
     type: AnyRelationshipType
-    properties: RelationshipProperties = Field(default_factory=RelationshipProperties)
-    description: str | None = Field(default=None, exclude=True)
-    bidirectional: bool = Field(default=False, exclude=True)
 
     @property
     def ends(self) -> tuple[str, str]:
@@ -122,6 +119,21 @@ class Relationship(BaseModel):
     def other_end(self, memory_id: str) -> str:
         """The memory that this link joins the given one to."""
         return self.to_memory_id if memory_id == self.from_memory_id else self.from_memory_id
+
+
+class Relationship(Arrow):
+    """A typed link from one memory to another."""
+
+    properties: RelationshipProperties = Field(default_factory=RelationshipProperties)
+    description: str | None = Field(default=None, exclude=True)
+    bidirectional: bool = Field(default=False, exclude=True)
+
+
+class Step(Arrow):
+    """As much of a link as a walk through the graph needs."""
+
+    strength: float
+    valid_from: str
 
 
 class Change(BaseModel):

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from memorygraph.models.fields import Instant
-from memorygraph.models.records import Change, Memory, Relationship, Version
+from memorygraph.models.records import Change, Memory, Relationship, Step, Version
 
 
 class Result(BaseModel):
@@ -54,7 +54,7 @@ class Hit(Result):
     parts: dict[str, float] = {}
     match: Literal["high", "medium", "low"] | None = None
     snippet: str = ""
-    chain: list[Relationship] = []
+    chain: list[Step] = []
     link_count: int = 0
     replaced_by: str | None = None
 

@@ -46,7 +46,7 @@ def search(
         ranked = [key for key in ranked if found_by[key] >= needed]
         ranked.sort(key=lambda key: -scores[key])
     if request.relationship_filter:
-        links = store.links_at(ranked, when, request.relationship_filter)
+        links = store.steps_at(ranked, when, request.relationship_filter)
         linked = {end for link in links for end in link.ends}
         ranked = [key for key in ranked if key in linked]
     return page.of(store, Neighbourhood(store, when), ranked, request, keywords)

@@ -1,8 +1,10 @@
 """The filter that the search queries share."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from memorygraph.engines.base import Row
 from memorygraph.models.requests import Find, SearchQuery
 from memorygraph.store.database import EVERYTHING, Database
 
@@ -29,16 +31,18 @@ class Filter(NamedTuple):
             known_at=request.known_at,
         )
 
-    def best(self, db: Database, query: str, limit: int, **arguments: Any) -> list[dict[str, Any]]:
+    def best(
+        self, db: Database, query: str, order: Callable[[Row], Any], limit: int, **arguments: Any
+    ) -> list[Row]:
         """Run a ranking query for its `limit` best rows that pass, however narrow the filter."""
         arguments |= self._asdict()
-        if self == Filter():
-            return db.run(query, reach=limit, limit=limit, **arguments)
+        is_open = self == Filter()
         # Most filters pass enough of the leaders, and testing every match costs far more.
-        rows = db.run(query, reach=min(limit * 4, EVERYTHING), limit=limit, **arguments)
-        if len(rows) < limit < EVERYTHING:
-            rows = db.run(query, reach=EVERYTHING, limit=limit, **arguments)
-        return rows
+        reach = min(limit if is_open else 4 * limit, EVERYTHING)
+        rows = db.run(query, reach=reach, **arguments)
+        if not is_open and len(rows) < limit < EVERYTHING:
+            rows = db.run(query, reach=EVERYTHING, **arguments)
+        return sorted(rows, key=order)[:limit]
 
     def passing(self, db: Database, limit: int = EVERYTHING, **further: Any) -> list[str]:
         """List the ids that pass this and any further filter of `search/filtered`."""

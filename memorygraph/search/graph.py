@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from memorygraph.models.kinds import CAUSAL, REPLACING, SOLVING, RelationshipType
-from memorygraph.models.records import Relationship
+from memorygraph.models.records import Step
 from memorygraph.store.store import Store, When
 
 STORY = CAUSAL | SOLVING | REPLACING
@@ -29,24 +29,22 @@ class Neighbourhood:
     def __init__(self, store: Store, when: When) -> None:
         self._store = store
         self._when = when
-        self._links: dict[str, list[Relationship]] = {}
+        self._links: dict[str, list[Step]] = {}
 
     def load(self, ids: Iterable[str]) -> None:
         """Read in one query the links of those of these memories that are not known yet."""
-        found: dict[str, list[Relationship]] = {i: [] for i in ids if i not in self._links}
-        for link in self._store.links_at(found, self._when):
+        found: dict[str, list[Step]] = {i: [] for i in ids if i not in self._links}
+        for link in self._store.steps_at(found, self._when):
             for end in found.keys() & link.ends:
                 found[end].append(link)
         self._links |= found
 
-    def links(self, memory_id: str) -> list[Relationship]:
+    def links(self, memory_id: str) -> list[Step]:
         """A loaded memory's links, strongest first."""
         return self._links.get(memory_id, [])
 
-    def reach(self, seeds: Iterable[str]) -> set[str]:
-        """Load and list every memory that the seeds can pass a share of their score to."""
-        seeds = list(seeds)
-        self.load(seeds)
+    def reach(self, seeds: list[str]) -> set[str]:
+        """List every memory that loaded seeds can pass a share of their score to."""
         self.load(turn for seed in seeds for turn in self._turns(seed))
         return {other for seed in seeds for other, _, _ in self._shares(seed, asks=False)}
 
@@ -63,6 +61,8 @@ class Neighbourhood:
         lines = {memory_id: [memory_id] for memory_id in ids}
         growing = list(lines.values())
         for _ in range(MAX_REPLACEMENTS):
+            if not growing:
+                break
             self.load(line[-1] for line in growing)
             steps = [(line, self._successor(line[-1])) for line in growing]
             growing = []
@@ -72,9 +72,9 @@ class Neighbourhood:
                     growing.append(line)
         return {memory_id: line[1:] for memory_id, line in lines.items() if line[1:]}
 
-    def chains(self, ids: list[str]) -> dict[str, list[Relationship]]:
+    def chains(self, ids: list[str]) -> dict[str, list[Step]]:
         """For each memory, its causes, solutions and replacements, nearest first."""
-        chains: dict[str, dict[str, Relationship]] = {memory_id: {} for memory_id in ids}
+        chains: dict[str, dict[str, Step]] = {memory_id: {} for memory_id in ids}
         fronts = {memory_id: [memory_id] for memory_id in ids}
         for _ in range(CHAIN_DEPTH):
             self.load(member for front in fronts.values() for member in front)
@@ -98,7 +98,7 @@ class Neighbourhood:
             if (link.type is RelationshipType.REPLACES and link.to_memory_id == memory_id)
             or (link.type is RelationshipType.DEPRECATED_BY and link.from_memory_id == memory_id)
         ]
-        latest = max(replacing, key=lambda link: link.properties.valid_from, default=None)
+        latest = max(replacing, key=lambda link: link.valid_from, default=None)
         return latest.other_end(memory_id) if latest else None
 
     def _turns(self, memory_id: str) -> list[str]:
@@ -120,7 +120,7 @@ class Neighbourhood:
             else:
                 share = ALONG_STORY if link.type in STORY else ALONG_OTHERS
             # A hub says little about any one of its neighbours, and so does a weak link.
-            share *= min(1, math.sqrt(2 / fan_out[link.type]), 2 * link.properties.strength)
+            share *= min(1, math.sqrt(2 / fan_out[link.type]), 2 * link.strength)
             if link.other_end(seed) != seed:
                 yield link.other_end(seed), 1, share
         for turn in self._turns(seed):

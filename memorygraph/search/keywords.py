@@ -77,7 +77,12 @@ class Keywords:
             return {}
         terms = [{"text": term, "weight": weight} for term, weight in sorted(self.weights.items())]
         rows = among.best(
-            self._db, "search/keywords", limit, terms=terms, average_length=self._average_length
+            self._db,
+            "search/keywords",
+            lambda row: (-row["score"], row["entry"]),
+            limit,
+            terms=terms,
+            average_length=self._average_length,
         )
         whole = self._whole_weight()
         return {row["id"]: Match(row["score"], min(1, row["matched"] / whole)) for row in rows}

@@ -7,7 +7,6 @@ from memorygraph.models.results import Hit, Hits
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords
 from memorygraph.search.snippets import snippet
-from memorygraph.search.vectors import Nearness
 from memorygraph.store.store import Store, When
 
 
@@ -17,7 +16,7 @@ def of(
     ranked: Sequence[str],
     request: Find,
     keywords: Keywords | None = None,
-    nearness: Mapping[str, Nearness] | None = None,
+    positions: Mapping[str, float] | None = None,
 ) -> Hits:
     """Cut out the page that the request asks for."""
     when = When(request.as_of, request.known_at)
@@ -28,9 +27,7 @@ def of(
     hits = [
         Hit(
             memory=memory,
-            snippet=snippet(
-                memory.content, weights, (nearness or {}).get(key, Nearness(0, 0)).position
-            ),
+            snippet=snippet(memory.content, weights, (positions or {}).get(key, 0)),
             chain=chains[key],
             link_count=len(graph.links(key)),
             replaced_by=successors[key][-1] if key in successors else None,

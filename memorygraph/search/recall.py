@@ -80,14 +80,15 @@ class Recall:
         self._parts: dict[str, dict[str, float]] = defaultdict(dict)
         self._evidence: dict[str, float] = defaultdict(float)
         self._facts: dict[str, Row] = {}
+        self._positions: dict[str, float] = {}
+        self._tail: list[str] = []
 
     def hits(self) -> Hits:
         """Answer with one page."""
         query = self._request.query
         is_question = self._signals.named_date and len(query) <= QUESTION_LENGTH
         span = dates.named_in(query, self._now) if is_question else None
-        keywords = Keywords(self._store.db, analysis.terms(query))
-        nearness = self._match_text(keywords)
+        keywords = self._match_text()
         if span:
             self._match_date(span)
         if max(self._evidence.values(), default=0) < RELEVANT:
@@ -99,40 +100,49 @@ class Recall:
             self._weigh(key, span)
         self._rank_successors_first()
 
-        ranked = self._ranked()
-        hits = page.of(self._store, self._graph, ranked, self._request, keywords, nearness)
+        ranked = list(dict.fromkeys([*self._ranked(), *self._tail]))
+        hits = page.of(self._store, self._graph, ranked, self._request, keywords, self._positions)
         for hit in hits.hits:
             self._annotate(hit)
         return hits
 
-    def _match_text(self, keywords: Keywords) -> Mapping[str, Nearness]:
+    def _match_text(self) -> Keywords:
         query, signals, vectors = self._request.query, self._signals, self._vectors
+        reading = vectors.begin(query) if vectors else None
+        keywords = Keywords(self._store.db, analysis.terms(query))
         if signals.typos:
             keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
         keywords.keep_rarest(POSTINGS_BUDGET)
-        pool = max(POOL, self._request.offset + self._request.limit + 1)
-        matches = keywords.matches(self._among, pool)
-        nearness: Mapping[str, Nearness] = {}
-        if vectors and query.strip():
+        depth = POOL + self._request.offset + self._request.limit
+        matches = list(keywords.matches(self._among, depth).items())
+        passages: list[Nearness] = []
+        if vectors and reading:
+            passages = vectors.nearest(
+                reading, lambda w: signals.word_floor + keywords.emphasis(w), self._among, depth
+            )
+        self._positions = {near.id: near.position for near in reversed(passages)}
+        cosines: dict[str, float] = {}
+        for near in passages[:POOL]:
+            cosines.setdefault(near.id, near.cosine)
+        self._blend(dict(matches[:POOL]), cosines)
+        # Past the pool the two lists take turns, so that an order is the same on every page.
+        rest = [(n, key, match.coverage) for n, (key, match) in enumerate(matches[POOL:])]
+        rest += [(n, p.id, _evidence(0, p.cosine)) for n, p in enumerate(passages[POOL:])]
+        self._tail = [key for _, key, evidence in sorted(rest) if evidence >= RELEVANT]
+        return keywords
 
-            def weight_of(word: str) -> float:
-                return signals.word_floor + keywords.emphasis(word)
-
-            nearness = vectors.nearest(query, weight_of, self._among, pool)
+    def _blend(self, matches: Mapping[str, Match], cosines: Mapping[str, float]) -> None:
         by_words = _scaled({key: match.score for key, match in matches.items()}, 0, 0)
-        by_meaning = _scaled(
-            {k: n.cosine for k, n in nearness.items()}, COSINE_NOISE, COSINE_SPREAD
-        )
+        by_meaning = _scaled(cosines, COSINE_NOISE, COSINE_SPREAD)
         for key in by_words | by_meaning:
             # A memory that has no vector yet is judged by its words alone, and not held back.
-            embedded = bool(vectors and nearness and key not in vectors.pending)
-            share = signals.meaning if embedded else 0
+            embedded = bool(self._vectors and cosines and key not in self._vectors.pending)
+            share = self._signals.meaning if embedded else 0
             self._parts[key] = {"keywords": (1 - share) * by_words.get(key, 0)}
             if embedded:
                 self._parts[key]["meaning"] = share * by_meaning.get(key, 0)
-            cosine = nearness.get(key, Nearness(COSINE_NOISE, 0)).cosine if embedded else None
+            cosine = cosines.get(key, COSINE_NOISE) if embedded else None
             self._evidence[key] = _evidence(matches.get(key, Match(0, 0)).coverage, cosine)
-        return nearness
 
     def _match_date(self, span: dates.Span) -> None:
         """Put forward the memories of a named time, which need share no word with the question."""
@@ -156,7 +166,12 @@ class Recall:
 
     def _use_links(self) -> None:
         seeds = self._ranked()[:SEEDS] if self._signals.links else []
+        self._graph.load(self._parts)
         self._describe([*self._parts, *self._graph.reach(seeds)])
+        # On a shared server, someone else may have deleted a candidate just now.
+        for key in self._parts.keys() - self._facts.keys():
+            del self._parts[key]
+        seeds = [key for key in seeds if key in self._parts]
         asking = {key for key in seeds if self._facts[key]["asks"]}
         gains = self._graph.spread({key: self._score(key) for key in seeds}, asking)
         for key, gain in gains.items():
@@ -184,8 +199,7 @@ class Recall:
 
     def _rank_successors_first(self) -> None:
         """Give replaced advice's score to what replaced it, and rank it below."""
-        leaders = self._ranked()[: max(SEEDS, self._request.offset + self._request.limit)]
-        lines = self._graph.successors(leaders)
+        lines = self._graph.successors(self._ranked())
         self._describe(key for line in lines.values() for key in line)
         before = {key: self._score(key) for key in lines}
         for old, line in lines.items():
@@ -224,7 +238,7 @@ class Recall:
 
 def _scaled(scores: Mapping[str, float], noise: float, least_spread: float) -> dict[str, float]:
     """Put ordered scores on a scale from the pool's last (0) to its first (1)."""
-    ordered = list(scores.values())[:POOL]
+    ordered = list(scores.values())
     floor = max(noise, ordered[-1] if len(ordered) > POOL // 2 else 0)
     if ordered and ordered[0] - floor < 0.1 * floor:
         # All are about equally good, and stretching their differences would only magnify noise.

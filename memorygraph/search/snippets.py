@@ -1,7 +1,9 @@
 """Picks the part of a text that shows why it was found."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from memorygraph.text import analysis
 
@@ -14,7 +16,7 @@ def snippet(text: str, weights: Mapping[str, float], position: float = 0) -> str
     text = " ".join(text.split())
     if len(text) <= WIDTH:
         return text
-    start = _best_start(text, weights)
+    start = _best_start(text, weights) if weights else None
     if start is None:
         start = int(position * len(text))
     start = max(0, min(start - WIDTH // 8, len(text) - WIDTH))
@@ -27,20 +29,38 @@ def snippet(text: str, weights: Mapping[str, float], position: float = 0) -> str
 
 
 def _best_start(text: str, weights: Mapping[str, float]) -> int | None:
-    # Analysing a piece is the costly step, and only one that holds a term's beginning can match.
-    beginnings = re.compile(
-        "|".join(re.escape(term[:3].rstrip("ie") or term[0]) for term in weights)
-    )
     found = [
-        (piece.start(), terms)
-        for piece in (_PIECE.finditer(text) if weights else ())
-        if (beginnings.search(piece[0].lower()) or not piece[0].isascii())
-        and (terms := weights.keys() & analysis.terms(piece[0]).keys())
+        (start, terms)
+        for start, piece in _likely_pieces(text, weights)
+        if (terms := weights.keys() & _terms(piece))
     ]
     best_start, best_weight = None, 0.0
     for first, (start, _) in enumerate(found):
-        window = (terms for at, terms in found[first : first + 40] if at < start + WIDTH * 0.75)
-        weight = sum(weights[term] for term in sorted(set().union(*window)))
-        if weight > best_weight:
+        window: set[str] = set()
+        for at, terms in found[first : first + 40]:
+            if at >= start + WIDTH * 0.75:
+                break
+            window |= terms
+        if (weight := math.fsum(weights[term] for term in window)) > best_weight:
             best_start, best_weight = start, weight
     return best_start
+
+
+def _likely_pieces(text: str, terms: Iterable[str]) -> list[tuple[int, str]]:
+    """Analysing a piece is the costly step, and only one that holds a term's root can match."""
+    if not text.isascii():
+        return [(piece.start(), piece[0]) for piece in _PIECE.finditer(text)]
+    lower, pieces = text.lower(), {}
+    for root in {term[: max(3, len(term) - 2)].rstrip("ie") or term[0] for term in terms}:
+        at = lower.find(root)
+        while at >= 0:
+            earliest = max(0, at - 40)
+            start = lower.rfind(" ", earliest, at) + 1 or earliest
+            pieces[start] = text[start : at + 40].partition(" ")[0]
+            at = lower.find(root, max(at + 1, start + len(pieces[start])))
+    return sorted(pieces.items())
+
+
+@lru_cache(maxsize=10_000)
+def _terms(piece: str) -> frozenset[str]:
+    return frozenset(analysis.terms(piece))

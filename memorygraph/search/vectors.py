@@ -5,17 +5,19 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from memorygraph.catalogue import VECTOR_SIZE
+from memorygraph.engines.base import Row
 from memorygraph.models.records import Memory
 from memorygraph.search.filters import Filter
 from memorygraph.store.keywords import fingerprint
 from memorygraph.store.store import Store
 
 if TYPE_CHECKING:
-    from memorygraph.text.embedding import Model
+    from memorygraph.text.embedding import Model, Reading
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 BATCH = 24
@@ -30,8 +32,9 @@ log = logging.getLogger(__name__)
 
 
 class Nearness(NamedTuple):
-    """A memory's best passage: its cosine with the query, and how far into the text it is."""
+    """A passage: its memory, its cosine with the query, and how far into the text it is."""
 
+    id: str
     cosine: float
     position: float
 
@@ -46,6 +49,7 @@ class Vectors:
         self._wanted: str | None = None
         self._loaded_by = 0.0
         self._closed = False
+        self._reader = ThreadPoolExecutor(1, "query")
         self.model: Model | None = None
         self.name: str = store.db.setting(_SETTING) or DEFAULT_MODEL
         self.batches = 0
@@ -89,6 +93,7 @@ class Vectors:
     def close(self) -> None:
         with self._store.db.lock, self._changed:
             self._closed = True
+            self._reader.shutdown(wait=False)
             self._changed.notify_all()
 
     def await_fresh(self) -> None:
@@ -98,22 +103,26 @@ class Vectors:
             if self.model and len(self.pending) <= FRESH:
                 self._changed.wait_for(lambda: not self.pending, FRESH_WAIT_SECONDS)
 
+    def begin(self, text: str) -> "Future[Reading] | None":
+        """Have the model read a query in another thread, while its keywords are looked up."""
+        return self._reader.submit(self.model.read, text) if self.model and text.strip() else None
+
     def nearest(
-        self, text: str, weight_of: Callable[[str], float], among: Filter, limit: int
-    ) -> dict[str, Nearness]:
-        """The memories nearest in meaning, best first. None are found without a working model."""
+        self, query: "Future[Reading]", weight_of: Callable[[str], float], among: Filter, limit: int
+    ) -> list[Nearness]:
+        """The passages nearest in meaning, best first. None are found if the model fails."""
         try:
-            vector = self.model.query(text, weight_of) if self.model else None
+            vector = query.result()(weight_of)
         except Exception:
             log.exception("The query could not be embedded")
-            vector = None
-        if vector is None:
-            return {}
-        found: dict[str, Nearness] = {}
-        for row in among.best(self._store.db, "search/vectors", limit, vector=vector):
+            return []
+
+        def order(row: Row) -> tuple[float, str, float]:
             # Engines differ in the last digits, which must not change an order.
-            found.setdefault(row["id"], Nearness(round(row["cosine"], 5), row["position"]))
-        return found
+            return -round(row["cosine"], 5), row["id"], row["position"]
+
+        rows = among.best(self._store.db, "search/vectors", order, limit, vector=vector)
+        return [Nearness(row["id"], round(row["cosine"], 5), row["position"]) for row in rows]
 
     def _missing(self) -> list[str]:
         return self._store.db.column("index/unembedded")

@@ -13,7 +13,7 @@ def pending(db: Database) -> list[Query]:
     """List the migrations still to run. This only reads."""
     known = [db.queries[name] for name in sorted(db.queries) if name.startswith("migrations/")]
     labels = db.column("schema/labels")
-    if labels and "Migration" not in labels:
+    if labels and "MemoryMigration" not in labels:
         raise SchemaError(
             "This database holds another program's data, and was left as it is. "
             "Point MEMORY_LADYBUGDB_PATH at a new file."

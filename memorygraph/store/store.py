@@ -11,7 +11,15 @@ from memorygraph.engines.ladybug import Ladybug
 from memorygraph.errors import MemoryNotFoundError
 from memorygraph.models import fields
 from memorygraph.models.kinds import RelationshipType
-from memorygraph.models.records import Change, Memory, Relationship, Version, title_from
+from memorygraph.models.records import (
+    Arrow,
+    Change,
+    Memory,
+    Relationship,
+    Step,
+    Version,
+    title_from,
+)
 from memorygraph.settings import make_private_dir
 from memorygraph.store import migrations, rows
 from memorygraph.store.database import Database
@@ -92,7 +100,7 @@ class Store:
         raise MemoryNotFoundError(memory_id)
 
     def titles(
-        self, links: Iterable[Relationship], when: When = PRESENT, also: Iterable[str] = ()
+        self, links: Iterable[Arrow], when: When = PRESENT, also: Iterable[str] = ()
     ) -> dict[str, str]:
         """The titles of the memories at the ends of links, and of others, as read at a time."""
         ids = {*also, *(end for link in links for end in link.ends)}
@@ -123,19 +131,19 @@ class Store:
         known_at: datetime | None = None,
     ) -> list[Relationship]:
         """The links of these memories that hold at some time in a span, strongest first."""
-        if not ids:
-            return []
-        found = self.db.run(
-            "links/around",
-            ids=list(ids),
-            types=sorted(types) or None,
-            earliest=earliest,
-            latest=latest,
-            known_at=known_at,
-        )
+        found = self._hop("links/around", ids, earliest, latest, types, known_at)
         distinct = {row["r"]["id"]: row for row in found}.values()
         links = [_as_known(rows.to_link(row), known_at) for row in distinct]
         return sorted(links, key=lambda link: (-link.properties.strength, link.id))
+
+    def steps_at(
+        self, ids: Collection[str], when: When, types: Collection[RelationshipType] = ()
+    ) -> list[Step]:
+        """The same as `links_at`, in outline."""
+        at = when.as_of or when.known_at or self.now()
+        found = self._hop("links/steps", ids, at, at, types, when.known_at)
+        steps = map(Step.model_validate, {row["id"]: row for row in found}.values())
+        return sorted(steps, key=lambda step: (-step.strength, step.valid_from, step.id))
 
     def links(self, ids: Sequence[str]) -> dict[str, Relationship]:
         """The links that exist among these ids."""
@@ -189,6 +197,20 @@ class Store:
             if latest := self.db.value("receipts/latest"):
                 self.db.run("receipts/prune", before=fields.instant(latest) - RECEIPT_LIFE)
             self.db.settle()
+
+    def _hop(
+        self,
+        query: str,
+        ids: Collection[str],
+        earliest: datetime | None,
+        latest: datetime | None,
+        types: Collection[RelationshipType],
+        known_at: datetime | None,
+    ) -> list[Row]:
+        times = {"earliest": earliest, "latest": latest, "known_at": known_at}
+        return (
+            self.db.run(query, ids=list(ids), types=sorted(types) or None, **times) if ids else []
+        )
 
     def _earlier(self, ids: Sequence[str], when: When) -> dict[str, Memory]:
         versions = self.versions(ids, when.text_at) if when.text_at else []

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -10,6 +11,9 @@ import tokenizers
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float32]
+# Gives a query's vector, leaning towards the words that are given weight.
+Reading = Callable[[Callable[[str], float]], list[float]]
+T = TypeVar("T")
 
 # The smallest build first: int8 ranks as well as full precision.
 MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -51,19 +55,17 @@ class Model:
             for at, vector in zip(starts, pooled, strict=True)
         ]
 
-    def query(self, text: str, weight_of: Callable[[str], float]) -> list[float]:
-        """Embed a query, leaning towards its weighty words. A long one keeps its two ends."""
-        words = text.split()
-        if len(words) > PASSAGE_TOKENS:
-            words = words[: PASSAGE_TOKENS // 2] + words[-PASSAGE_TOKENS // 2 :]
-        pairs = [(token, weight_of(word)) for word in words for token in self._ids(word)]
-        if len(pairs) > PASSAGE_TOKENS:
-            pairs = pairs[: PASSAGE_TOKENS // 2] + pairs[-PASSAGE_TOKENS // 2 :]
-        weights = self._marked(
-            [weight for _, weight in pairs], [weight_of("")] * len(self._markers)
-        )
+    def read(self, text: str) -> Reading:
+        """Run the model over a query. A long one keeps its two ends."""
+        pairs = _ends([(token, word) for word in _ends(text.split()) for token in self._ids(word)])
         states = self._states([token for token, _ in pairs])
-        return self._finish(np.array(weights, dtype=np.float32) @ states)
+        words = self._marked([word for _, word in pairs], [""] * len(self._markers))
+
+        def pooled(weight_of: Callable[[str], float]) -> list[float]:
+            weights = {word: weight_of(word) for word in set(words)}
+            return self._finish(np.array([weights[w] for w in words], dtype=np.float32) @ states)
+
+        return pooled
 
     def knows(self, word: str) -> bool:
         """Tell whether a word is in the model's vocabulary, and so is no typo."""
@@ -73,7 +75,7 @@ class Model:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     @staticmethod
-    def _marked(values: list[int] | list[float], markers: list[int] | list[float]) -> list[float]:
+    def _marked(values: list[T], markers: list[T]) -> list[T]:
         return [*markers[:-1], *values, *markers[-1:]]
 
     def _states(self, ids: list[int]) -> Vector:
@@ -86,6 +88,11 @@ class Model:
     def _finish(self, vector: Vector) -> list[float]:
         fitted = vector if self._projection is None else vector @ self._projection
         return [float(number) for number in _unit(fitted).tolist()]
+
+
+def _ends(items: list[T]) -> list[T]:
+    half = PASSAGE_TOKENS // 2
+    return items[:half] + items[half:][-half:]
 
 
 def _unit(vector: Vector) -> Vector:

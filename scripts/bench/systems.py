@@ -163,7 +163,9 @@ class MemoryService(System):
 
     async def store(self, document: Json) -> None:
         text = f"{document['title']}\n{document['text']}".strip()
-        if found := re.search(r"[0-9a-f]{64}", await self.call("memory_store", content=text)):
+        # It refuses an exact duplicate, which then counts as not found.
+        result = await self.client.call_tool("memory_store", {"content": text})
+        if not result.is_error and (found := re.search(r"[0-9a-f]{64}", str(result.content))):
             self.ids[document["id"]] = found[0]
 
     async def recall(self, query: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from memorygraph.models.records import Memory, Relationship
+from memorygraph.models.records import Memory, Step
 from memorygraph.models.results import Hit, Hits, Links, Related
 from memorygraph.service.replies import wording
 from memorygraph.service.replies.wording import BUDGET, line
@@ -128,7 +128,7 @@ def _text(hit: Hit, width: int, *, name_project: bool) -> list[str]:
     return [*lines, f"Tags: {line(', '.join(memory.tags), width)}"] if memory.tags else lines
 
 
-def _chains(links: list[Relationship], found: Hits, identified: set[str]) -> list[str]:
+def _chains(links: list[Step], found: Hits, identified: set[str]) -> list[str]:
     """Join links into lines that read from cause to effect, giving each memory's id once."""
 
     def name(key: str) -> str:
@@ -139,7 +139,7 @@ def _chains(links: list[Relationship], found: Hits, identified: set[str]) -> lis
     lines, rest = [], list(links)
     while rest:
         targets = {link.to_memory_id for link in rest}
-        step: Relationship | None = min(rest, key=lambda link: link.from_memory_id in targets)
+        step: Step | None = min(rest, key=lambda link: link.from_memory_id in targets)
         text = f"  {name(step.from_memory_id)}" if step else ""
         while step:
             rest.remove(step)
