@@ -59,6 +59,9 @@ class Ladybug:
         rows: list[Row] = []
         for statement in query.statements:
             text, values = _with_casts(statement, query.parameters, arguments)
+            if not values and text.startswith("MATCH"):
+                # Only a statement with parameters is prepared once and kept.
+                values = {"unused": 0}
             try:
                 result = self._connection.execute(text, values)
             except RuntimeError as error:

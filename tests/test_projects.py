@@ -1,0 +1,36 @@
+import pytest
+
+from memorygraph.projects import identify
+
+
+def repository(path, remote=None):
+    (path / ".git").mkdir(parents=True)
+    (path / "src").mkdir()
+    (path / ".git/config").write_text(f'[remote "origin"]\n\turl = {remote}\n' if remote else "")
+    return path
+
+
+@pytest.mark.parametrize(
+    "remote",
+    [
+        "git@example.com:Team/shop.git",
+        "https://ana:secret@example.com/team/shop/",
+        "ssh://git@example.com:22/team/shop",
+    ],
+)
+def test_a_remote_names_its_clones_without_credentials(tmp_path, remote):
+    clone = repository(tmp_path / "clone", remote)
+    assert identify(str(clone / "src")) == ["example.com/team/shop", str(clone)]
+
+
+def test_checkouts_share_memories_and_namesakes_do_not(agent, tmp_path):
+    main, namesake = repository(tmp_path / "a/shop"), repository(tmp_path / "b/shop")
+    (main / ".git/worktrees/w").mkdir(parents=True)
+    (main / ".git/worktrees/w/commondir").write_text("../..\n")
+    (worktree := tmp_path / "w").mkdir()
+    (worktree / ".git").write_text(f"gitdir: {main}/.git/worktrees/w\n")
+    ours = agent.beside(main / "src").store("Use tabs")
+    theirs = agent.beside(namesake).store("Use tabs")
+    assert agent.beside(worktree).store("Use tabs") == ours != theirs
+    assert agent.beside(worktree).recall("tabs") == [ours, theirs]
+    assert agent.recall("tabs", project_path=str(worktree)) == [ours]
