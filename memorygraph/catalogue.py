@@ -11,7 +11,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ VECTOR_SIZE = 384
 # No engine takes a relationship type as a parameter, so this word stands for one from our enum.
 TYPE_SLOT = "__TYPE__"
 PARAMETER = re.compile(r"\$(\w+)")
+_WRITES = re.compile(r"\b(?:CREATE|MERGE|SET|REMOVE|DELETE|COPY|DROP|ALTER)\b")
 
 _SCALARS: dict[str, type | tuple[type, ...]] = {
     "string": str,
@@ -85,6 +86,11 @@ class Query:
     description: str
     parameters: Mapping[str, Type]
     statements: tuple[str, ...]
+
+    @cached_property
+    def writes(self) -> bool:
+        """Whether it can change the database."""
+        return any(map(_WRITES.search, self.statements))
 
     def bind(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Refuse a missing, extra or wrongly typed argument."""

@@ -8,6 +8,7 @@ MemoryGraphError
 ├── ConfigurationError
 ├── DatabaseConnectionError
 ├── SchemaError
+├── QueryError
 └── BackendError
 """
 
@@ -53,6 +54,10 @@ class DatabaseConnectionError(MemoryGraphError):
 
 class SchemaError(MemoryGraphError):
     """The store's schema is not one that this release can use."""
+
+
+class QueryError(MemoryGraphError):
+    """Cypher that a person or an agent wrote was refused, failed or was stopped."""
 
 
 class BackendError(MemoryGraphError):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 
 _REMOTE = re.compile(r'^\s*\[remote "([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$', re.MULTILINE)
@@ -24,6 +25,12 @@ def identify(path: str) -> list[str]:
     except (OSError, ValueError):
         return [path]
     return list(dict.fromkeys(os.fsencode(name).decode(errors="replace") for name in names))
+
+
+@lru_cache(maxsize=1000)
+def name_of(path: str) -> str:
+    """The project of a path in an imported record."""
+    return identify(path)[0]
 
 
 def _shared_names(git: Path) -> list[str]:

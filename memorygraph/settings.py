@@ -1,18 +1,24 @@
 """Configuration: the environment variables, and where they put the files."""
 
-import hashlib
 import math
 import os
+import re
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from memorygraph import locations
 from memorygraph.errors import ConfigurationError
+from memorygraph.locations import Location, absolute
 
-BACKENDS = {"ladybugdb": "ladybugdb", "sqlite": "sqlite", "auto": "ladybugdb"}
+BACKENDS = ("ladybugdb", "sqlite", "falkordblite", "falkordb", "neo4j", "memgraph", "auto")
+# The beginnings of the names of all variables that we read.
+VARIABLE = re.compile("(MEMORY|MEMORYGRAPH|NEO4J|MEMGRAPH|FALKORDB|FALKORDBLITE|LADYBUGDB|TURSO)_")
 PROFILES = {
     "core": "core",
     "extended": "extended",
+    "cypher": "cypher",
     "lite": "core",
     "standard": "extended",
     "full": "extended",
@@ -22,7 +28,6 @@ _SWITCH = {
     **dict.fromkeys(("on", "true", "1", "yes"), "on"),
     **dict.fromkeys(("off", "false", "0", "no"), "off"),
 }
-UNAVAILABLE_BACKENDS = ("neo4j", "memgraph", "falkordb", "falkordblite", "turso", "cloud")
 
 
 class Settings(NamedTuple):
@@ -30,7 +35,7 @@ class Settings(NamedTuple):
 
     home: Path
     backend: str
-    db_path: Path
+    location: Location
     sqlite_path: Path
     profile: str
     log_level: str
@@ -38,35 +43,43 @@ class Settings(NamedTuple):
     embeddings: bool
     embedding_model: str | None
     idle_seconds: float
+    variables: Mapping[str, str]
 
     @property
     def run_dir(self) -> Path:
         """The folder of the locks, the address and the log of this store's daemon."""
-        return self.home / "run" / _short_name(self.db_path)
+        return self.home / "run" / self.location.key
 
     def environment(self) -> dict[str, str]:
         """The variables that give a daemon this store, from whichever folder it runs in."""
+        where = self.location
         return {
+            **{name: value for name, value in os.environ.items() if not VARIABLE.match(name)},
+            **self.variables,
+            **({f"MEMORY_{where.engine.upper()}_PATH": str(where.path)} if where.path else {}),
             "MEMORYGRAPH_HOME": str(self.home),
-            "MEMORY_BACKEND": self.backend,
-            "MEMORY_LADYBUGDB_PATH": str(self.db_path),
+            "MEMORY_BACKEND": where.engine if self.backend == "auto" else self.backend,
             "MEMORY_SQLITE_PATH": str(self.sqlite_path),
-            "MEMORY_LOG_LEVEL": self.log_level,
-            "MEMORYGRAPH_IDLE_SECONDS": str(self.idle_seconds),
         }
 
 
 def load(overrides: Mapping[str, str | None] | None = None) -> Settings:
     """Read the environment. Overrides, by variable name, win. A blank value counts as unset."""
-    given = [*os.environ.items(), *(overrides or {}).items()]
-    env = {name: value.strip() for name, value in given if value and value.strip()}
-    home = _path(env.get("MEMORYGRAPH_HOME", "~/.memorygraph"))
-    sqlite_path = _path(env.get("MEMORY_SQLITE_PATH", str(home / "memory.db")))
+    env = {
+        name: value if "PASSWORD" in name else value.strip()
+        for name, value in [*os.environ.items(), *(overrides or {}).items()]
+        if VARIABLE.match(name) and value and value.strip()
+    }
+    home = absolute(env.get("MEMORYGRAPH_HOME", "~/.memorygraph"))
+    sqlite_path = absolute(env.get("MEMORY_SQLITE_PATH", str(home / "memory.db")))
+    backend = _choice(env, "MEMORY_BACKEND", {name: name for name in BACKENDS}, "ladybugdb")
+    chosen = _automatic(env, home) if backend == "auto" else backend
     return Settings(
         home=home,
-        backend=_backend(env),
-        db_path=_db_path(env, home, sqlite_path),
+        backend=backend,
+        location=locations.named(chosen, env, home, sqlite_path),
         sqlite_path=sqlite_path,
+        variables=env,
         profile=_choice(env, "MEMORY_TOOL_PROFILE", PROFILES, "core"),
         log_level=_choice(env, "MEMORY_LOG_LEVEL", LOG_LEVELS, "info"),
         allow_cycles=env.get("MEMORY_ALLOW_CYCLES", "").lower() == "true",
@@ -76,43 +89,21 @@ def load(overrides: Mapping[str, str | None] | None = None) -> Settings:
     )
 
 
-def make_private_dir(path: Path) -> None:
-    """Create a folder, and any missing parents, for the owner alone."""
-    for folder in (*reversed(path.parents), path):
-        if not folder.is_dir():
-            folder.mkdir(mode=0o700, exist_ok=True)
-
-
-def _db_path(env: Mapping[str, str], home: Path, sqlite_path: Path) -> Path:
-    if named := env.get("MEMORY_LADYBUGDB_PATH") or env.get("LADYBUGDB_PATH"):
-        return _path(named)
-    if sqlite_path == _path(str(home / "memory.db")):
-        return home / "graph.lbug"
-    # People give each project its own SQLite file to keep memories apart, so they stay apart.
-    return home / "stores" / f"{_short_name(sqlite_path)}.lbug"
-
-
-def _backend(env: Mapping[str, str]) -> str:
-    name = env.get("MEMORY_BACKEND", "").lower()
-    if name in UNAVAILABLE_BACKENDS:
-        raise ConfigurationError(
-            f"The {name} backend is not available in this release. Unset MEMORY_BACKEND to use "
-            "the embedded store, and bring your data over with `memorygraph import`."
-        )
-    return _choice(env, "MEMORY_BACKEND", BACKENDS, "ladybugdb")
-
-
-def _short_name(path: Path) -> str:
-    return f"{path.stem[:24]}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:10]}"
-
-
-def _path(text: str) -> Path:
-    return Path(text).expanduser().resolve()
+def _automatic(env: Mapping[str, str], home: Path) -> str:
+    """Take the first server that is configured and answers, or else the embedded store."""
+    for backend, sign in (("neo4j", "NEO4J_PASSWORD"), ("memgraph", "MEMGRAPH_URI")):
+        if env.keys() & {sign, f"MEMORY_{sign}"}:
+            server = locations.named(backend, env, home, home)
+            # Leaving a server that is only down for now would split the memory in two.
+            was_used = (home / "run" / server.key).exists()
+            if was_used or (find_spec("neo4j") and locations.answers(server)):
+                return backend
+    return "ladybugdb"
 
 
 def _model(name: str | None) -> str | None:
     is_folder = name and (name.startswith(("~", ".")) or Path(name).is_dir())
-    return str(_path(name)) if name and is_folder else name
+    return str(absolute(name)) if name and is_folder else name
 
 
 def _choice(env: Mapping[str, str], name: str, choices: Mapping[str, str], default: str) -> str:

@@ -1,1 +1,1 @@
-"""Tools for working on MemoryGraph. They are not installed with it."""
+"""Development tools: the demo, the benchmarks, and the servers that tests start."""

@@ -1,17 +1,37 @@
 import os
 import re
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import hypothesis
 import pytest
 
-from tests.support import Agent, Home, tool_path
+from memorygraph import settings
+from memorygraph.engines import opening
+from scripts import servers as programs
+from tests.support import Agent, Home, raw, tool_path
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
-OURS = re.compile(
-    "(MEMORY|MEMORYGRAPH|NEO4J|FALKORDB|FALKORDBLITE|LADYBUGDB|TURSO|CLAUDE|HF|XDG|CODEX)_"
-)
+OURS = re.compile(f"{settings.VARIABLE.pattern}|(CLAUDE|HF|XDG|CODEX)_")
+SERVERS = {"falkordb": programs.Falkor, "bolt": programs.Bolt}
+WIPE = "MATCH (n) WITH n LIMIT 2000 DETACH DELETE n RETURN count(*) AS deleted"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--engine",
+        action="append",
+        help="run tests/behaviour on ladybugdb, falkordblite, falkordb, bolt, or on a server of "
+        "yours, WHICH IS EMPTIED: neo4j=bolt://user:password@host:port, memgraph=bolt://host:port",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    names = metafunc.config.getoption("engine")
+    if names and "engine_name" in metafunc.fixturenames and "behaviour" in metafunc.module.__name__:
+        metafunc.parametrize("engine_name", names, ids=lambda name: name.partition("=")[0])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -69,10 +89,58 @@ def agents():
         agent.service.close()
 
 
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    """Starts each kind of server when it is first asked for."""
+    running = {}
+
+    def get(name):
+        if name not in running:
+            running[name] = SERVERS[name](tmp_path_factory.mktemp(name))
+        return running[name]
+
+    yield get
+    for server in running.values():
+        server.stop()
+
+
 @pytest.fixture
-def engine():
-    """The variables that choose an empty store."""
-    return {}
+def empty(servers):
+    """Gives the variables that choose an empty store on an engine."""
+
+    def variables(name):
+        if name in ("ladybugdb", "falkordblite"):
+            return {"MEMORY_BACKEND": name}
+        chosen = servers(name).variables() if name in SERVERS else _at_uri(name)
+        with closing(opening.connect(settings.load(chosen).location)) as engine:
+            while raw(engine, WIPE)[0]["deleted"]:
+                pass
+        return chosen
+
+    return variables
+
+
+def _at_uri(uri):
+    """Read neo4j=bolt://user:password@host:port, or the same for memgraph."""
+    backend, _, address = uri.partition("=")
+    parts, prefix = urlsplit(address), f"MEMORY_{backend.upper()}"
+    return {
+        "MEMORY_BACKEND": backend,
+        f"{prefix}_URI": f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}",
+        f"{prefix}_USER": parts.username or "",
+        f"{prefix}_PASSWORD": parts.password or "",
+        f"{prefix}_DATABASE": parts.path.strip("/"),
+    }
+
+
+@pytest.fixture
+def engine_name():
+    return "ladybugdb"
+
+
+@pytest.fixture
+def engine(engine_name, empty):
+    return empty(engine_name)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ import mcp
 from mcp.client.stdio import stdio_client
 
 from memorygraph import settings
+from memorygraph.catalogue import Query
 from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.service.service import Service
@@ -29,6 +30,11 @@ COMMAND = str(Path(sys.executable).with_name("memorygraph"))
 def tool_path(name):
     assert (TOOLS / name).exists(), f"{TOOLS / name} is missing. Run the tests with make."
     return TOOLS / name
+
+
+def raw(engine, statement, **arguments):
+    """Run Cypher straight on an engine, as another program would."""
+    return engine.run(Query("raw", "", "", {}, (statement,)), arguments)
 
 
 def id_in(reply):
@@ -116,7 +122,7 @@ class Agent(Window):
         self.service = service or Service(config)
         self.service.handle({"caller": self._caller})
 
-    def _exchange(self, message):
+    def _exchange(self, message, attempts):
         return json.loads(json.dumps(self.service.answer(json.loads(message))))
 
     def beside(self, folder=None, **changed):

@@ -69,10 +69,10 @@ def test_a_store_with_other_migrations_is_refused_untouched(home, agents, monkey
     with monkeypatch.context() as patch:
         patch.setattr(catalogue, "load", lambda _: queries)
         agents(home.settings()).service.close()
-    before = home.settings().db_path.read_bytes()
+    before = home.settings().location.path.read_bytes()
     with pytest.raises(SchemaError, match="newer MemoryGraph" if fault == "newer" else "differs"):
         agents(home.settings())
-    assert home.settings().db_path.read_bytes() == before
+    assert home.settings().location.path.read_bytes() == before
 
 
 def test_a_new_migration_runs_once_on_open(agent, monkeypatch):

@@ -115,4 +115,4 @@ def test_a_bad_file_is_refused(agent, tmp_path, text, complaint):
 
 def test_an_export_never_overwrites_the_store(agent):
     with pytest.raises(ValidationError, match="the store itself"):
-        files.export(agent, agent.settings.db_path, "json")
+        files.export(agent, agent.settings.location.path, "json")

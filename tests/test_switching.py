@@ -74,16 +74,16 @@ def test_the_store_comes_in_whole_once_and_its_file_is_untouched(home, old_file,
 
 
 def test_an_interrupted_run_resumes(home, old_file, agents, monkeypatch):
-    applied, apply = [], Store.apply
+    applied, apply = [], Store.commit
 
-    def failing(store, change):
-        applied.append(change)
+    def failing(store, *request):
+        applied.append(request)
         if len(applied) == 4:
             raise KeyboardInterrupt
-        apply(store, change)
+        return apply(store, *request)
 
     monkeypatch.setattr("memorygraph.transfer.records.BATCH_RECORDS", 10)
-    monkeypatch.setattr(Store, "apply", failing)
+    monkeypatch.setattr(Store, "commit", failing)
     with pytest.raises(KeyboardInterrupt):
         agents(home.settings())
     assert_whole(agents(home.settings()))

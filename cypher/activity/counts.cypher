@@ -2,8 +2,10 @@
 // $since: time
 // $projects: [string]?
 // $unassigned: bool
+// $sees: [string]?
 MATCH (m:Memory)
-WHERE m.created_at >= $since
+WHERE m.version IS NOT NULL AND m.created_at >= $since
+  AND ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects
        OR ($unassigned AND m.project IS NULL))
 RETURN m.type AS type, count(*) AS total

@@ -1,7 +1,8 @@
 // The memories that have no vectors, oldest first.
 MATCH (m:Memory)
+WHERE m.version IS NOT NULL
 OPTIONAL MATCH (p:MemoryPassage {memory_id: m.id})
 WITH m.id AS id, m.updated_at AS updated_at, p.id AS passage
 WHERE passage IS NULL
-RETURN id
+RETURN id, updated_at
 ORDER BY updated_at

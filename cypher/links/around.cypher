@@ -6,9 +6,12 @@
 // $earliest: time?
 // $latest: time?
 // $known_at: time?
+// $sees: [string]?
 UNWIND $ids AS wanted
 MATCH (m:Memory {id: wanted})
-OPTIONAL MATCH (m)-[r]-(:Memory)
+WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+OPTIONAL MATCH (m)-[r]-(other:Memory)
+WHERE ($sees IS NULL OR other.audience IN $sees OR other.circle IN $sees)
 WITH r, CASE WHEN r.end_recorded_at > $known_at THEN r.planned_until ELSE r.valid_until END AS until
 WHERE r.from_id IS NOT NULL
   AND ($types IS NULL OR type(r) IN $types)

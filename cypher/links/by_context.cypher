@@ -5,8 +5,11 @@
 // $has_evidence: bool?
 // $now: time
 // $limit: int
-MATCH (:Memory)-[r]->(:Memory)
+// $sees: [string]?
+MATCH (m:Memory)-[r]->(other:Memory)
 WHERE r.from_id IS NOT NULL AND r.valid_from <= $now AND (r.valid_until IS NULL OR r.valid_until > $now)
+  AND ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+  AND ($sees IS NULL OR other.audience IN $sees OR other.circle IN $sees)
 WITH r.id AS id, r.strength AS strength, r.facets AS facets
 WHERE $has_evidence IS NULL OR any(f IN facets WHERE f STARTS WITH 'evidence:') = $has_evidence
 UNWIND facets + ['all:'] AS facet
@@ -16,6 +19,6 @@ WHERE facet STARTS WITH kind
   AND (text = '' OR right(facet, size(facet) - size(kind)) CONTAINS text)
 WITH id, strength, count(DISTINCT kind) AS passed
 WHERE passed = $kinds
-RETURN id
+RETURN id, strength
 ORDER BY strength DESC, id
 LIMIT $limit

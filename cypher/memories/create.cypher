@@ -4,7 +4,8 @@
 //   usage_count: int, created_at: time, updated_at: time, last_accessed: time?, valid_from: time,
 //   version: int, updated_by: string?, project: string?, project_path: string?,
 //   files_involved: [string], languages: [string], frameworks: [string], tenant_id: string?,
-//   team_id: string?, created_by: string?, visibility: string, context: string?}]
+//   team_id: string?, created_by: string?, visibility: string, audience: string?,
+//   circle: string?, context: string?, exact: string?}]
 UNWIND $rows AS row
 CREATE (:Memory {
   id: row.id, type: row.type, title: row.title, content: row.content, summary: row.summary,
@@ -14,5 +15,6 @@ CREATE (:Memory {
   version: row.version, updated_by: row.updated_by, project: row.project,
   project_path: row.project_path, files_involved: row.files_involved, languages: row.languages,
   frameworks: row.frameworks, tenant_id: row.tenant_id, team_id: row.team_id,
-  created_by: row.created_by, visibility: row.visibility, context: row.context
+  created_by: row.created_by, visibility: row.visibility, audience: row.audience,
+  circle: row.circle, context: row.context, exact: row.exact
 })

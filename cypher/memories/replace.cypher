@@ -4,7 +4,8 @@
 //   usage_count: int, created_at: time, updated_at: time, last_accessed: time?, valid_from: time,
 //   version: int, updated_by: string?, project: string?, project_path: string?,
 //   files_involved: [string], languages: [string], frameworks: [string], tenant_id: string?,
-//   team_id: string?, created_by: string?, visibility: string, context: string?}]
+//   team_id: string?, created_by: string?, visibility: string, audience: string?,
+//   circle: string?, context: string?, exact: string?}]
 UNWIND $rows AS row
 MATCH (m:Memory {id: row.id})
 SET m.type = row.type, m.title = row.title, m.content = row.content, m.summary = row.summary,
@@ -15,4 +16,5 @@ SET m.type = row.type, m.title = row.title, m.content = row.content, m.summary =
     m.updated_by = row.updated_by, m.project = row.project, m.project_path = row.project_path,
     m.files_involved = row.files_involved, m.languages = row.languages,
     m.frameworks = row.frameworks, m.tenant_id = row.tenant_id, m.team_id = row.team_id,
-    m.created_by = row.created_by, m.visibility = row.visibility, m.context = row.context
+    m.created_by = row.created_by, m.visibility = row.visibility, m.audience = row.audience,
+    m.circle = row.circle, m.context = row.context, m.exact = row.exact

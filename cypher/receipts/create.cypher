@@ -2,4 +2,5 @@
 // $id: string
 // $result: string
 // $written_at: time
-CREATE (:MemoryReceipt {id: $id, result: $result, written_at: $written_at})
+// $sequence: int
+CREATE (:MemoryReceipt {id: $id, result: $result, written_at: $written_at, sequence: $sequence})

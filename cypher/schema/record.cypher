@@ -3,4 +3,5 @@
 // $name: string
 // $checksum: string
 // $applied_at: time
-CREATE (:MemoryMigration {number: $number, name: $name, checksum: $checksum, applied_at: $applied_at})
+MERGE (m:MemoryMigration {number: $number})
+SET m.name = $name, m.checksum = $checksum, m.applied_at = $applied_at

@@ -1,3 +1,5 @@
 // The size of the keyword index, for BM25.
+// $sees: [string]?
 MATCH (e:MemoryEntry)
-RETURN count(*) AS entries, avg(e.length) AS average_length
+WHERE ($sees IS NULL OR e.audience IN $sees OR e.circle IN $sees)
+RETURN count(*) AS entries, sum(e.length) AS length

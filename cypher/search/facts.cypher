@@ -6,10 +6,12 @@
 // $min_importance: float?
 // $as_of: time?
 // $known_at: time?
+// $sees: [string]?
 UNWIND $ids AS wanted
 MATCH (m:Memory {id: wanted})
 WITH m, $tags AS wanted_tags
-WHERE ($types IS NULL OR m.type IN $types)
+WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+  AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
   AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)

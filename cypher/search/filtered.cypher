@@ -13,9 +13,11 @@
 // $created_before: time?
 // $valid_after: time?
 // $limit: int
+// $sees: [string]?
 MATCH (m:Memory)
 WITH m, $languages AS languages, $frameworks AS frameworks, $tags AS wanted_tags
-WHERE ($types IS NULL OR m.type IN $types)
+WHERE m.version IS NOT NULL AND ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+  AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
   AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)

@@ -10,11 +10,14 @@
 // $min_importance: float?
 // $as_of: time?
 // $known_at: time?
+// $sees: [string]?
 UNWIND $terms AS term
 MATCH (t:MemoryTerm {text: term.text})
-OPTIONAL MATCH (t)-[p:POSTING]->(:MemoryEntry)
+OPTIONAL MATCH (t)-[p:POSTING]->(posted:MemoryEntry)
+WHERE ($sees IS NULL OR posted.audience IN $sees OR posted.circle IN $sees)
 WITH p.entry AS entry, term.weight AS weight,
      3.0 * p.heading + p.body / (0.3 + 0.7 * p.length / $average_length) AS frequency
+WHERE entry IS NOT NULL
 WITH entry, floor(1e6 * sum(weight * frequency / (frequency + 1.0))) / 1e6 AS score,
      sum(weight) AS matched
 ORDER BY score DESC, entry
@@ -23,7 +26,8 @@ MATCH (e:MemoryEntry {key: entry})
 WITH e.memory_id AS id, entry, score, matched
 MATCH (m:Memory {id: id})
 WITH m, id, entry, score, matched, $tags AS wanted_tags
-WHERE ($types IS NULL OR m.type IN $types)
+WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+  AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
   AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)

@@ -8,13 +8,15 @@
 // $min_importance: float?
 // $as_of: time?
 // $known_at: time?
+// $sees: [string]?
 MATCH (p:MemoryPassage)
 WITH p.memory_id AS id, p.position AS position, array_inner_product(p.vector, $vector) AS cosine
 ORDER BY cosine DESC, id
 LIMIT $reach
 MATCH (m:Memory {id: id})
 WITH m, id, position, cosine, $tags AS wanted_tags
-WHERE ($types IS NULL OR m.type IN $types)
+WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+  AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
   AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)

@@ -70,13 +70,14 @@ class Client:
                 f"{wire.MAX_MESSAGE_BYTES:,}. Shorten or split it."
             )
         with self._lock:
-            answer = self._exchange(message)
+            # A raw write has no receipt, so it must not be sent twice.
+            answer = self._exchange(message, 1 if arguments.get("may_write") else ATTEMPTS)
         if "error" in answer:
             raise errors.from_wire(answer["error"])
         return answer["result"]
 
-    def _exchange(self, message: bytes) -> dict[str, Any]:
-        for _ in range(ATTEMPTS):
+    def _exchange(self, message: bytes, attempts: int) -> dict[str, Any]:
+        for _ in range(attempts):
             try:
                 return self._connected().exchange(message, TIMEOUT_SECONDS)
             except BaseException as error:

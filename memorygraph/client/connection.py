@@ -1,7 +1,6 @@
 """One connection to a store's daemon, which is started if need be."""
 
 import json
-import os
 import socket
 import sys
 import time
@@ -9,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from memorygraph.disk import make_private_dir
 from memorygraph.errors import DatabaseConnectionError
 from memorygraph.service import wire
-from memorygraph.settings import Settings, make_private_dir
+from memorygraph.settings import Settings
 
 START_SECONDS = 60
 GREETING_SECONDS = 20
@@ -133,7 +133,7 @@ def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
     with log.open("ab") as output:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "memorygraph.service.daemon"],
-            env=quiet | lean | dict(os.environ) | settings.environment(),
+            env=quiet | lean | settings.environment(),
             cwd=settings.run_dir,
             stdin=subprocess.DEVNULL,
             stdout=output,

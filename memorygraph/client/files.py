@@ -1,15 +1,17 @@
 """Exports a store to files and imports files into it, a batch at a time."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
 
 from memorygraph.client.client import Client
+from memorygraph.disk import replacing
 from memorygraph.errors import ValidationError
 from memorygraph.models.records import Change
 from memorygraph.models.results import Imported, Page
-from memorygraph.transfer import json_format, markdown, original_sqlite
+from memorygraph.store import paging
+from memorygraph.transfer import cypher_script, json_format, markdown, original_sqlite
 from memorygraph.transfer.records import Record, batches
 
 # Told the name of a phase, how much of it is done, and how much there is, if that is known.
@@ -20,22 +22,30 @@ def silently(phase: str, done: int, total: int | None) -> None:
     """Report progress to nobody."""
 
 
-def export(client: Client, path: Path, form: str, progress: Progress = silently) -> tuple[int, int]:
-    """Write `json` or `markdown`, and give the numbers of memories and of links."""
+def export(
+    client: Client, path: Path, form: str, progress: Progress = silently, dialect: str = "neo4j"
+) -> tuple[int, int]:
+    """Write `json`, `cypher` or `markdown`, and give the numbers of memories and of links."""
     settings = client.settings
-    if path.resolve() in (settings.db_path, settings.sqlite_path):
+    if path.resolve() in (settings.location.path, settings.sqlite_path):
         raise ValidationError(f"{path} is the store itself. Choose another --output.")
     pages = _pages(client, progress)
+
+    def write(out: TextIO) -> tuple[int, int]:
+        if form == "cypher":
+            return cypher_script.write(pages, out, dialect)
+        return json_format.write(pages, out, settings.backend)
+
     try:
         if form == "markdown":
             return markdown.write(pages, path)
         if str(path) == "-":
-            return json_format.write(pages, sys.stdout, settings.backend)
+            with open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False) as stdout:
+                return write(stdout)
         path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():
-            with path.open("w", encoding="utf-8") as device:
-                return json_format.write(pages, device, settings.backend)
-        return _write_whole(pages, path.resolve(), settings.backend)
+        is_device = path.exists() and not path.is_file()
+        with path.open("w", encoding="utf-8") if is_device else replacing(path.resolve()) as out:
+            return write(out)
     except OSError as error:
         raise ValidationError(
             f"Cannot write {path}: {error.strerror}. Choose another --output."
@@ -59,7 +69,7 @@ def import_file(
     for batch in batches(records, notes):
         batch.skip_duplicates = skip_duplicates
         report.add(Imported(**client.call("import_records", batch.model_dump(mode="json"))))
-        done += len(batch.records.memories) + len(batch.records.links)
+        done += batch.records.size
         progress("Importing", done, total)
     report.skipped[:0] = notes
     finish_indexing(client, report.added_memories + report.updated_memories, progress)
@@ -74,23 +84,8 @@ def finish_indexing(client: Client, total: int, progress: Progress = silently) -
 
 
 def _pages(client: Client, progress: Progress) -> Iterator[Change]:
-    after, done = "", 0
-    while (page := Page(**client.call("export_page", {"after": after}))).records.memories:
+    done = 0
+    for page in paging.pages(lambda after: Page(**client.call("export_page", {"after": after}))):
         yield page.records
-        after, done = page.records.memories[-1].id, done + len(page.records.memories)
+        done += len(page.records.memories)
         progress("Exporting", done, page.total)
-
-
-def _write_whole(pages: Iterable[Change], path: Path, backend: str) -> tuple[int, int]:
-    """Replace a file only with a complete one, which its owner alone can read."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.touch(mode=0o600)
-        with draft.open("w", encoding="utf-8") as out:
-            counts = json_format.write(pages, out, backend)
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    return counts

@@ -1,1 +1,1 @@
-"""Adapters for the Cypher engines. Nothing else knows an engine by name."""
+"""Adapters for the Cypher engines. Nothing else knows how one differs from another."""

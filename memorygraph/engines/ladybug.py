@@ -1,30 +1,22 @@
 """LadybugDB, the embedded default."""
 
-import re
+import json
+import subprocess
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from memorygraph import catalogue
-from memorygraph.catalogue import Query, Type
-from memorygraph.engines.base import Row
-from memorygraph.errors import BackendError, DatabaseConnectionError
-
-MEGABYTE = 2**20
-BUFFER_POOL = 512 * MEGABYTE
-CHECKPOINT_AFTER = 8 * MEGABYTE
-
-_TYPES = {
-    "string": "STRING",
-    "time": "STRING",
-    "int": "INT64",
-    "float": "DOUBLE",
-    "bool": "BOOL",
-    "vector": f"FLOAT[{catalogue.VECTOR_SIZE}]",
-}
-_EXAMPLES = {"int": 2**62, "float": 0.0, "bool": False, "vector": [0.0] * catalogue.VECTOR_SIZE}
+from memorygraph.catalogue import Query
+from memorygraph.engines import ladybug_reader
+from memorygraph.engines.base import Question, Row, T
+from memorygraph.engines.ladybug_types import prepared
+from memorygraph.errors import BackendError, DatabaseConnectionError, QueryError
+from memorygraph.models.results import Table
 
 
 class Ladybug:
@@ -34,21 +26,14 @@ class Ladybug:
     dialect = "ladybug"
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
-        self._library = _import_library()
+        self._library = ladybug_reader.library()
         self.version: str = self._library.__version__
         self._path = path
         self._queries = catalogue.load(self.dialect)
+        # Held during whatever may checkpoint, which is the only time that the file changes.
+        self._running = threading.RLock()
         try:
-            self._database = self._library.Database(
-                str(path),
-                read_only=read_only,
-                buffer_pool_size=BUFFER_POOL,
-                max_db_size=_address_space(),
-                max_num_threads=1,
-                checkpoint_threshold=CHECKPOINT_AFTER,
-                # A crash can tear the log's last record, which was never acknowledged.
-                throw_on_wal_replay_failure=False,
-            )
+            self._database = ladybug_reader.database(str(path), read_only=read_only)
         except RuntimeError as error:
             raise DatabaseConnectionError(
                 f"Cannot open the store {path}: {error} It was left as it is."
@@ -58,12 +43,13 @@ class Ladybug:
     def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:
         rows: list[Row] = []
         for statement in query.statements:
-            text, values = _with_casts(statement, query.parameters, arguments)
+            text, values = prepared(statement, query.parameters, arguments)
             if not values and text.startswith("MATCH"):
                 # Only a statement with parameters is prepared once and kept.
                 values = {"unused": 0}
             try:
-                result = self._connection.execute(text, values)
+                with self._running:
+                    result = self._connection.execute(text, values)
             except RuntimeError as error:
                 raise BackendError(f"The store failed in {query.name}: {error}") from None
             columns = result.get_column_names()
@@ -71,23 +57,71 @@ class Ladybug:
             result.close()
         return rows
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        self._control("engine/begin")
-        try:
-            yield
-            self._control("engine/commit")
-        except BaseException:
-            # After a failed statement the engine has already rolled back.
-            with suppress(BackendError):
-                self._control("engine/rollback")
-            raise
+    def atomically(self, work: Callable[[], T]) -> T:
+        with self._running:
+            self._control("engine/begin")
+            try:
+                result = work()
+                self._control("engine/commit")
+            except BaseException:
+                # After a failed statement the engine has already rolled back.
+                with suppress(BackendError):
+                    self._control("engine/rollback")
+                raise
+        return result
+
+    def define(self, migration: Query, record: Callable[[], object]) -> None:
+        self.atomically(lambda: (self.run(migration, {}), record()))
+
+    def read(self, question: Question) -> Table:
+        if sys.platform == "win32":
+            # Here no second process can open the file.
+            return self.write(question)
+        text, arguments = _bound(question)
+        asked = {"path": str(self._path), "text": text, "arguments": arguments}
+        deadline = time.monotonic() + question.seconds
+        while True:
+            # A reader beside a writer is sound for as long as the writer only adds to its log.
+            before = self._file_state()
+            found = _ask_reader(asked | {"max_rows": question.max_rows}, question, deadline)
+            if self._file_state() == before:
+                break
+        if "error" in found:
+            raise QueryError(found["error"])
+        return Table(**found)
+
+    def write(self, question: Question) -> Table:
+        done = threading.Event()
+
+        def interrupt() -> None:
+            deadline = time.monotonic() + question.seconds
+            while not done.wait(0.05):
+                if question.cancelled.is_set() or time.monotonic() > deadline:
+                    self._connection.interrupt()
+
+        def work() -> Table:
+            watcher = threading.Thread(target=interrupt)
+            watcher.start()
+            try:
+                found = ladybug_reader.answer(
+                    self._connection, *_bound(question), question.max_rows
+                )
+            except RuntimeError as error:
+                stopped = "Interrupted" in str(error)
+                raise question.stopped() if stopped else QueryError(str(error)) from None
+            finally:
+                done.set()
+                watcher.join()
+            return Table(**found)
+
+        return self.atomically(work)
 
     def settle(self) -> None:
-        self._control("engine/checkpoint")
-        # A connection keeps each prepared statement, with its plan and its last arguments.
-        self._connection.close()
-        self._connect()
+        with self._running:
+            self._control("engine/checkpoint")
+            # A connection keeps each prepared statement, with its plan and its last arguments.
+            self._connection.close()
+            self._connect()
 
     def size(self) -> int:
         files = (self._path, self._path.with_name(self._path.name + ".wal"))
@@ -104,66 +138,26 @@ class Ladybug:
     def _control(self, name: str) -> None:
         self.run(self._queries[name], {})
 
-
-def _with_casts(
-    statement: str, types: Mapping[str, Type], arguments: Mapping[str, Any]
-) -> tuple[str, dict[str, Any]]:
-    """Tell the engine the types that it cannot infer from nulls, empty lists and plain floats."""
-    values = {}
-
-    def typed(name: str) -> str:
-        kind, value = types[name], arguments[name]
-        if value is None:
-            # As a constant, a filter that is switched off costs nothing.
-            return f"CAST(NULL AS {_type_name(kind)})"
-        if kind.item and kind.item.fields:
-            # A field that is null in every row has no type, so an example row goes first.
-            values[name] = [_example(kind.item), *value]
-            return f"CAST(${name} AS {_type_name(kind)})[2:]"
-        values[name] = value
-        needs_cast = kind.item or kind.kind == "vector"
-        return f"CAST(${name} AS {_type_name(kind)})" if needs_cast else f"${name}"
-
-    # A parameter after LIMIT makes the engine plan the statement again on every call.
-    statement = re.sub(r"(?<=LIMIT )\$(\w+)", lambda found: f"{arguments[found[1]]:d}", statement)
-    return catalogue.PARAMETER.sub(lambda found: typed(found[1]), statement), values
+    def _file_state(self) -> tuple[int, int]:
+        with self._running:
+            status = self._path.stat()
+        return status.st_mtime_ns, status.st_size
 
 
-def _type_name(kind: Type) -> str:
-    if kind.item:
-        return f"{_type_name(kind.item)}[]"
-    if kind.fields:
-        return f"STRUCT({', '.join(f'{k} {_type_name(t)}' for k, t in kind.fields.items())})"
-    return _TYPES[kind.kind]
+def _bound(question: Question) -> tuple[str, Mapping[str, Any]]:
+    (text,), types = question.query.statements, question.query.parameters
+    return prepared(text, types, question.arguments) if types else (text, question.arguments)
 
 
-def _example(kind: Type) -> Any:
-    if kind.item:
-        return [_example(kind.item)]
-    if kind.fields:
-        return {name: _example(field) for name, field in kind.fields.items()}
-    return _EXAMPLES.get(kind.kind, "")
-
-
-def _address_space() -> int:
-    """The engine maps its largest possible size at once: 1 TB, or less under `ulimit -v`."""
-    size = 2**40
-    if sys.platform != "win32":
-        import resource
-
-        limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-        if limit != resource.RLIM_INFINITY:
-            size = min(size, 1 << (limit // 4).bit_length() - 1)
-    return size
-
-
-def _import_library() -> Any:
-    try:
-        import ladybug
-        import ladybug._lbug  # type: ignore[import-not-found, unused-ignore]
-    except ImportError as error:
-        raise DatabaseConnectionError(
-            f"LadybugDB cannot be loaded: {error}. It needs OpenSSL 3. On macOS run `brew install "
-            "openssl@3`; on Windows put libssl-3-x64.dll and libcrypto-3-x64.dll on the PATH."
-        ) from None
-    return ladybug
+def _ask_reader(asked: object, question: Question, deadline: float) -> dict[str, Any]:
+    command = [sys.executable, "-P", "-m", ladybug_reader.__name__]
+    unsent: bytes | None = json.dumps(asked).encode()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+        while not question.cancelled.is_set() and time.monotonic() < deadline:
+            with suppress(subprocess.TimeoutExpired):
+                sending, unsent = unsent, None
+                output, _ = reader.communicate(sending, timeout=1 if sending else 0.05)
+                failure = {"error": "The query crashed the engine or took too much memory."}
+                return failure if reader.returncode else dict(json.loads(output))
+        reader.kill()
+    raise question.stopped()

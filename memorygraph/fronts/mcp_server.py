@@ -19,7 +19,8 @@ SERVER_NAME = "claude-memory"
 
 
 def build(client: Client) -> Server[Any]:
-    """Make the server. The profile narrows only the listing: every tool answers."""
+    """Make the server. The profile narrows only the listing, but for raw Cypher."""
+    answered = tools.EXTENDED | tools.PROFILES[client.settings.profile]
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         listed = tools.listing(client.settings.profile)
@@ -27,8 +28,8 @@ def build(client: Client) -> Server[Any]:
 
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            if params.name not in tools.EXTENDED:
-                hint = suggestion(params.name, tools.EXTENDED)
+            if params.name not in answered:
+                hint = suggestion(params.name, answered)
                 raise ValidationError(f"Unknown tool: {params.name[:100]!r}.{hint}")
             text = await anyio.to_thread.run_sync(
                 client.text, params.name, params.arguments, abandon_on_cancel=True

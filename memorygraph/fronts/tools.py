@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from memorygraph.models import requests
+from memorygraph.models.schema import SCHEMA
 
 INSTRUCTIONS = (
     "Long-term memory, shared by all your conversations. At the start of a task call "
@@ -76,7 +77,14 @@ EXTENDED = CORE | {
         requests.ContextualSearch, "Search only among the memories linked to one."
     ),
 }
-PROFILES = {"core": CORE, "extended": EXTENDED}
+CYPHER = EXTENDED | {
+    "query_graph": Tool(
+        requests.QueryGraph,
+        "Run one read-only Cypher query: at most 100 rows and 10 seconds. Schema: "
+        + " ".join(SCHEMA.values()),
+    )
+}
+PROFILES = {"core": CORE, "extended": EXTENDED, "cypher": CYPHER}
 
 _KEPT = ("type", "enum", "minimum", "maximum", "default", "description")
 

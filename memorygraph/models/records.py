@@ -143,6 +143,12 @@ class Change(BaseModel):
     versions: list[Version] = []
     links: list[Relationship] = []
     deleted: list[str] = []
+    deleted_links: list[Arrow] = []
+
+    @property
+    def size(self) -> int:
+        """How many memories and links it touches."""
+        return len(self.memories) + len(self.links) + len(self.deleted) + len(self.deleted_links)
 
     def versions_by_memory(self) -> dict[str, list[Version]]:
         """Group the versions by their memory's id."""

@@ -288,3 +288,38 @@ class ImportRecords(Request):
 class ExportPage(Request):
     after: str = ""
     limit: Limit = 1000
+    with_vectors: bool = False
+
+
+class ApplyChange(Request):
+    """Records to write exactly as they are, from another store."""
+
+    change: Change
+
+
+class PutVectors(Request):
+    """By memory id, each passage's position and its vector as base64 of 32-bit floats."""
+
+    model: str
+    vectors: dict[str, list[tuple[float, str]]]
+
+
+class QueryGraph(Request):
+    query: Query
+    parameters: Annotated[dict[str, Any], BeforeValidator(fields.from_json)] = {}
+
+
+class RunQuery(QueryGraph):
+    """Cypher from the console: its text, or else the `name` of a query of the catalogue."""
+
+    query: Annotated[Text, fields.at_most(fields.MAX_STATEMENT)] = ""
+    name: str | None = None
+    may_write: bool = False
+    max_rows: Annotated[int, Field(ge=1, le=1_000_000)] = 1000
+    seconds: Annotated[float, Field(gt=0, le=3600)] = 30
+    # A word of the caller's choice, by which it can cancel the query.
+    ticket: str = ""
+
+
+class CancelQuery(Request):
+    ticket: str

@@ -1,6 +1,6 @@
 """What the operations answer, before a front turns it into text or into its own types."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -146,6 +146,8 @@ class Page(Result):
 
     records: Change
     total: int
+    model: str | None = None
+    vectors: dict[str, list[tuple[float, str]]] = {}
 
 
 class Indexed(Result):
@@ -154,10 +156,20 @@ class Indexed(Result):
     remaining: int
 
 
+class Table(Result):
+    """The answer to a Cypher query. `is_cut` tells that it has further rows."""
+
+    columns: list[str]
+    rows: list[list[Any]]
+    is_cut: bool = False
+    seconds: float = 0
+
+
 class Health(Result):
     """The state of the store and of its daemon."""
 
     backend_type: str
+    dialect: str
     version: str
     db_path: str
     database_size_bytes: int

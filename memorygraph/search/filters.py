@@ -36,7 +36,7 @@ class Filter(NamedTuple):
     ) -> list[Row]:
         """Run a ranking query for its `limit` best rows that pass, however narrow the filter."""
         arguments |= self._asdict()
-        is_open = self == Filter()
+        is_open = self == Filter() and db.sees is None
         # Most filters pass enough of the leaders, and testing every match costs far more.
         reach = min(limit if is_open else 4 * limit, EVERYTHING)
         rows = db.run(query, reach=reach, **arguments)

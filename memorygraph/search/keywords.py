@@ -32,7 +32,7 @@ class Keywords:
         self._db = db
         corpus = db.run("search/corpus")[0]
         self._entries: int = corpus["entries"]
-        self._average_length: float = corpus["average_length"] or 1
+        self._average_length = int(corpus["length"] or 0) / max(1, self._entries) or 1
         self._terms = list(terms)
         self.counts = self._count(self._terms)
         self.weights = {term: self._rarity(count) for term, count in self.counts.items()}
@@ -49,7 +49,7 @@ class Keywords:
             and not (is_meant and is_meant(word))
         ]
         for word in words[:MAX_CORRECTIONS]:
-            if counts := self._count(typos.corrections(self._db, word)):
+            if counts := typos.corrections(self._db, word, self._count):
                 self.corrections[word] = sorted(counts)
                 # The alternatives are one idea, so a rare one must not outweigh a common one.
                 weight = CORRECTION_WEIGHT * self._rarity(max(counts.values()))

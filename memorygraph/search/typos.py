@@ -1,6 +1,7 @@
 """Finds the terms that a misspelt or shortened word was meant to be."""
 
 import string
+from collections.abc import Callable
 
 from rapidfuzz.distance import OSA
 
@@ -18,25 +19,32 @@ def is_correctable(token: str) -> bool:
     return token.isalpha() and token.isascii() and SHORTEST <= len(token) <= LONGEST
 
 
-def corrections(db: Database, word: str) -> list[str]:
-    """List the indexed terms that one slip explains; failing that, completions and two slips."""
+def corrections(
+    db: Database, word: str, count: Callable[[list[str]], dict[str, int]]
+) -> dict[str, int]:
+    """Find the terms that one slip explains; failing that, completions and two slips.
+
+    `count` tells in how many of the caller's memories each term is, and drops those in none.
+    """
     word = word.lower()
     stem = analysis.stem(word)
     # Slips are tried before stemming, since one in the ending ("pooilng") changes the stem.
     near = {analysis.stem(variant) for variant in _one_slip(word)} - {stem}
     starting = db.column("search/terms_starting", prefix=word[:3], max_length=len(word) + 12)
-    found = [term for term in starting if term in near]
-    found += [term for term in starting if term.startswith(word) and term.isalpha()]
+    found = count([t for t in starting if t in near or (t.startswith(word) and t.isalpha())])
     if not found and len(word) > SHORTEST:
         others = sorted(term for term in near if len(term) >= 3 and term[:3] != word[:3])
-        found = db.column("index/known_terms", terms=others)
+        found = count(db.column("index/known_terms", terms=others))
     if not found and len(word) >= LONG:
-        found = [
-            term
-            for term in starting
-            if len(term) > SHORTEST and OSA.distance(stem, term, score_cutoff=2) <= 2
-        ]
-    return sorted(set(found) - {stem}, key=lambda term: (OSA.distance(stem, term), term))[:3]
+        found = count(
+            [
+                t
+                for t in starting
+                if len(t) > SHORTEST and OSA.distance(stem, t, score_cutoff=2) <= 2
+            ]
+        )
+    nearest = sorted(found.keys() - {stem}, key=lambda term: (OSA.distance(stem, term), term))
+    return {term: found[term] for term in nearest[:3]}
 
 
 def _one_slip(word: str) -> set[str]:

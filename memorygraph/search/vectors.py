@@ -4,7 +4,7 @@ import itertools
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,7 @@ from memorygraph.engines.base import Row
 from memorygraph.models.records import Memory
 from memorygraph.search.filters import Filter
 from memorygraph.store.keywords import fingerprint
+from memorygraph.store.paging import MODEL_SETTING
 from memorygraph.store.store import Store
 
 if TYPE_CHECKING:
@@ -26,7 +27,9 @@ RETRY_SECONDS = 120
 LOAD_WAIT_SECONDS = 3.0
 FRESH_WAIT_SECONDS = 0.5
 FRESH = 8
-_SETTING = "embedding_model"
+
+# Each passage of a memory: how far into the text it begins, and its vector.
+Passages = list[tuple[float, list[float]]]
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +54,7 @@ class Vectors:
         self._closed = False
         self._reader = ThreadPoolExecutor(1, "query")
         self.model: Model | None = None
-        self.name: str = store.db.setting(_SETTING) or DEFAULT_MODEL
+        self.name: str = store.db.setting(MODEL_SETTING) or DEFAULT_MODEL
         self.batches = 0
         self.state = "not started"
         # The ids of the memories without vectors, in order. It is filled once a model is wanted.
@@ -73,7 +76,7 @@ class Vectors:
             self.name = self._wanted = name
             self.model, self.state = None, "loading the model; recall uses keywords meanwhile"
             self._loaded_by = time.monotonic() + LOAD_WAIT_SECONDS
-            same = name == self._store.db.setting(_SETTING)
+            same = name == self._store.db.setting(MODEL_SETTING)
             self.pending = dict.fromkeys(
                 self._missing() if same else Filter().passing(self._store.db)
             )
@@ -83,11 +86,8 @@ class Vectors:
         """Drop all vectors, so that they are computed anew."""
         db = self._store.db
         with db.lock:
-            with db.transaction():
-                db.run("index/clear_vectors")
-                if self.model:
-                    db.set(_SETTING, self.name)
-            db.settle()
+            name = self.name if self.model else db.setting(MODEL_SETTING) or ""
+            db.clear("index/clear_vectors", MODEL_SETTING, name)
             self._enqueue(self._missing())
 
     def close(self) -> None:
@@ -123,6 +123,17 @@ class Vectors:
 
         rows = among.best(self._store.db, "search/vectors", order, limit, vector=vector)
         return [Nearness(row["id"], round(row["cosine"], 5), row["position"]) for row in rows]
+
+    def take(self, model: str, passages: Mapping[str, Passages]) -> None:
+        """Keep vectors that another store computed, unless this one uses another model."""
+        db = self._store.db
+        if not db.setting(MODEL_SETTING) and self._wanted in (None, model):
+            db.set(MODEL_SETTING, model)
+            self.name = model
+        if db.setting(MODEL_SETTING) == model:
+            present = self._store.titles([], also=passages)
+            db.atomically(lambda: self._add({key: passages[key] for key in present}))
+            self._done(present if self.name == model else [])
 
     def _missing(self) -> list[str]:
         return self._store.db.column("index/unembedded")
@@ -173,7 +184,7 @@ class Vectors:
                 return
             self.model, self.state = model, "ready"
             # The old vectors go only now, so a misspelt model name costs nothing.
-            if self._store.db.setting(_SETTING) != name:
+            if self._store.db.setting(MODEL_SETTING) != name:
                 self.clear()
             self._changed.notify_all()
 
@@ -181,27 +192,38 @@ class Vectors:
         with self._store.db.lock:
             before = {} if self._closed else self._store.memories(ids)
         passages = {key: model.passages(*_texts(memory)) for key, memory in before.items()}
-        with self._store.db.lock:
-            if self._closed or self.model is not model:
-                return
+
+        def save() -> set[str]:
             now = self._store.memories(ids)
             # A memory that was edited meanwhile stays in the backlog.
             edited = {
                 k for k in now if k not in before or fingerprint(now[k]) != fingerprint(before[k])
             }
-            rows = [
-                {"id": f"{key}#{n}", "memory_id": key, "position": position, "vector": vector}
-                for key in now
-                if key not in edited
-                for n, (position, vector) in enumerate(passages[key])
-            ]
-            if rows:
-                self._store.db.run("index/create_passages", rows=rows)
-                self.batches += 1
-            with self._changed:
-                for key in set(ids) - edited:
-                    self.pending.pop(key, None)
-                self._changed.notify_all()
+            self._add({key: passages[key] for key in now if key not in edited})
+            return edited
+
+        with self._store.db.lock:
+            if not self._closed and self.model is model:
+                self._done(set(ids) - self._store.db.atomically(save))
+
+    def _add(self, passages: Mapping[str, Passages]) -> None:
+        db = self._store.db
+        embedded = set(db.column("index/embedded", ids=[f"{key}#0" for key in passages]))
+        rows = [
+            {"id": f"{key}#{n}", "memory_id": key, "position": position, "vector": vector}
+            for key in passages
+            if key not in embedded
+            for n, (position, vector) in enumerate(passages[key])
+        ]
+        if rows:
+            db.run("index/create_passages", rows=rows)
+            self.batches += 1
+
+    def _done(self, ids: Iterable[str]) -> None:
+        with self._changed:
+            for key in ids:
+                self.pending.pop(key, None)
+            self._changed.notify_all()
 
 
 def _texts(memory: Memory) -> tuple[str, str]:

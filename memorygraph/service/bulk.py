@@ -2,14 +2,16 @@
 
 import logging
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 
 from memorygraph.errors import ValidationError
 from memorygraph.models import requests
 from memorygraph.models.records import Change, Relationship
-from memorygraph.models.results import Imported, Indexed, Page
+from memorygraph.models.results import Imported, Indexed, Page, Result
 from memorygraph.service import memories
 from memorygraph.service.context import Caller, Workspace
+from memorygraph.store import paging
 from memorygraph.store.store import Store
 from memorygraph.transfer import original_sqlite, records
 
@@ -42,17 +44,21 @@ def import_records(
     return change, report
 
 
+def apply_change(_: Store, __: Caller, request: requests.ApplyChange) -> tuple[Change, Result]:
+    return request.change, Result()
+
+
 def export_page(space: Workspace, _: Caller, request: requests.ExportPage) -> Page:
-    store = space.store
-    page = store.memories(
-        store.db.column("memories/page", after=request.after, limit=request.limit)
-    )
-    change = Change(
-        memories=list(page.values()),
-        versions=store.versions([key for key, memory in page.items() if memory.version > 1]),
-        links=sorted(store.links_leaving(page), key=lambda link: (link.from_memory_id, link.id)),
-    )
-    return Page(records=change, total=store.db.value("memories/count"))
+    return paging.page(space.store, request.after, request.limit, request.with_vectors)
+
+
+def put_vectors(space: Workspace, _: Caller, request: requests.PutVectors) -> Result:
+    passages = {
+        key: [(position, paging.unpacked(vector)) for position, vector in packed]
+        for key, packed in request.vectors.items()
+    }
+    space.vectors.take(request.model, passages)
+    return Result()
 
 
 def catch_up(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
@@ -74,13 +80,15 @@ def bring_in_original(store: Store, path: Path) -> list[str]:
     if not path.is_file() or store.db.setting(marker):
         return []
     report = Imported()
+
+    def plan(batch: requests.ImportRecords) -> Callable[[], tuple[Change, str]]:
+        change, done = import_records(store, Caller(), batch)
+        return lambda: (change, done.model_dump_json())
+
     try:
         for batch in records.batches(original_sqlite.read(path), report.skipped):
             batch.skip_duplicates = True
-            with store.db.transaction():
-                change, done = import_records(store, Caller(), batch)
-                store.apply(change)
-            report.add(done)
+            report.add(Imported.model_validate_json(store.commit(uuid.uuid4().hex, plan(batch))))
     except ValidationError as error:
         return [f"{error} It is tried again at the next start."]
     store.db.set(marker, store.now().isoformat())

@@ -145,7 +145,11 @@ class Daemon:
 
     def _store_is_gone(self) -> bool:
         """A write to a file that someone has deleted would be acknowledged and then lost."""
-        return bool(self._service) and not self._settings.db_path.exists()
+        where = self._settings.location
+        return (
+            bool(self._service)
+            and not (where.file if where.path else self._settings.run_dir).exists()
+        )
 
     def _leave(self) -> NoReturn:
         self._stopping.set()

@@ -7,7 +7,7 @@ from typing import Any
 from memorygraph.models import requests
 from memorygraph.models.records import Change
 from memorygraph.models.results import Imported, Result, Written
-from memorygraph.service import bulk, links, memories, overview, reads
+from memorygraph.service import bulk, console, links, memories, overview, reads
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.replies import briefing, hits, records
 from memorygraph.store.store import Store
@@ -15,12 +15,13 @@ from memorygraph.store.store import Store
 
 @dataclass(frozen=True)
 class Read:
-    """An operation that changes no record."""
+    """An operation that plans no change. One that runs `aside` lets others run meanwhile."""
 
     request: type[requests.Request]
     answer: Callable[[Workspace, Caller, Any], Result]
     text: Callable[[Any], str] = Result.model_dump_json
     uses_index: bool = False
+    aside: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,11 @@ OPERATIONS: dict[str, Read | Write] = {
     ),
     "health": Read(requests.Nothing, overview.health),
     "export_page": Read(requests.ExportPage, bulk.export_page),
+    "apply_change": Write(requests.ApplyChange, bulk.apply_change, result=Result),
+    "put_vectors": Read(requests.PutVectors, bulk.put_vectors),
+    "query_graph": Read(requests.QueryGraph, console.query_graph, console.as_text, aside=True),
+    "run_query": Read(requests.RunQuery, console.run_query, aside=True),
+    "cancel_query": Read(requests.CancelQuery, console.cancel_query, aside=True),
     "catch_up": Read(requests.Nothing, bulk.catch_up),
     "reindex": Read(requests.Nothing, bulk.reindex),
 }

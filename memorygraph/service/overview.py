@@ -81,6 +81,7 @@ def health(space: Workspace, caller: Caller, request: requests.Nothing) -> Healt
     engine = space.store.db.engine
     return Health(
         backend_type=engine.name,
+        dialect=engine.dialect,
         version=engine.version,
         db_path=space.db_path,
         database_size_bytes=engine.size(),

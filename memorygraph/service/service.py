@@ -7,13 +7,14 @@ from typing import Any
 from memorygraph import errors
 from memorygraph.errors import ValidationError
 from memorygraph.models.kinds import MemoryType, suggestion
+from memorygraph.models.records import Change
 from memorygraph.models.requests import Request, StoreMemory
 from memorygraph.models.results import Result, Written
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
 from memorygraph.service import bulk
 from memorygraph.service.context import Caller, Workspace
-from memorygraph.service.operations import OPERATIONS, Write
+from memorygraph.service.operations import OPERATIONS, Read, Write
 from memorygraph.settings import Settings
 from memorygraph.store.store import Store
 
@@ -27,15 +28,16 @@ class Service:
     """Safe to call from many threads. Operations run one at a time, so each sees a whole state."""
 
     def __init__(self, settings: Settings) -> None:
-        store = Store.open(settings.db_path)
+        store = Store.open(settings.location)
         try:
-            notices = bulk.bring_in_original(store, settings.sqlite_path)
+            is_default = settings.location.engine == "ladybugdb"
+            notices = bulk.bring_in_original(store, settings.sqlite_path) if is_default else []
         except BaseException:
             store.close()
             raise
         vectors = Vectors(store, settings.home / "models")
-        self.space = Workspace(store, vectors, Similar(store), str(settings.db_path), notices)
-        self._rested_at = 0
+        self.space = Workspace(store, vectors, Similar(store), settings.location.shown, notices)
+        self._rested_at = store.sequence
 
     def answer(self, message: Mapping[str, Any]) -> dict[str, Any]:
         """Wrap the outcome of `handle` as `wire` carries it."""
@@ -65,6 +67,8 @@ class Service:
             raise ValidationError(f"Unknown tool: {name[:100]!r}.{suggestion(name, OPERATIONS)}")
         operation, store = OPERATIONS[name], self.space.store
         request = operation.request.parse(arguments)
+        if isinstance(operation, Read) and operation.aside:
+            return operation.answer(self.space, caller, request)
         if name == "recall_memories" and caller.embeddings:
             self.space.vectors.await_fresh()
         with store.db.lock:
@@ -78,7 +82,7 @@ class Service:
         """Do a little of the work that no request should have to wait for."""
         store = self.space.store
         with store.db.lock:
-            writes = store.writes + self.space.vectors.batches
+            writes = store.sequence + self.space.vectors.batches
             if store.keywords.behind:
                 store.keywords.catch_up()
             elif writes - self._rested_at >= REST_AFTER_WRITES and not self.space.vectors.is_busy:
@@ -95,12 +99,14 @@ class Service:
         self, operation: Write, request: Request, caller: Caller, request_id: str
     ) -> Result:
         store = self.space.store
-        if receipt := store.receipt(request_id):
-            return operation.result.model_validate_json(receipt)
-        with store.db.transaction():
+        change = Change()
+
+        def plan() -> tuple[Change, str]:
+            nonlocal change
             change, result = operation.plan(store, caller, request)
-            store.apply(change)
-            store.keep_receipt(request_id, result.model_dump_json())
+            return change, result.model_dump_json()
+
+        result = operation.result.model_validate_json(store.commit(request_id, plan))
         if isinstance(request, StoreMemory) and isinstance(result, Written):
             linked = {end for link in change.links for end in link.ends}
             try:

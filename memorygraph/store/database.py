@@ -1,12 +1,12 @@
 """Runs catalogue queries by name on an engine, one at a time."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from memorygraph import catalogue
-from memorygraph.engines.base import Engine, Row
+from memorygraph.engines.base import Engine, Row, T
 from memorygraph.models.kinds import RelationshipType
 
 # A LIMIT that cuts nothing.
@@ -23,15 +23,27 @@ class Database:
         self.engine = engine
         self.queries = catalogue.load(engine.dialect)
         self.lock = threading.RLock()
+        self.sees: Sequence[str] | None = None
+
+    @contextmanager
+    def seeing(self, audiences: Sequence[str] | None) -> Iterator[None]:
+        """Bind every query's `$sees` to these audiences. None sees everything."""
+        with self.lock:
+            before, self.sees = self.sees, audiences
+            try:
+                yield
+            finally:
+                self.sees = before
 
     def run(
         self, name: str, link_type: RelationshipType | None = None, /, **arguments: Any
     ) -> list[Row]:
         """Run a query, with a relationship type if it has a slot for one."""
         query = self.queries[name].for_types(link_type) if link_type else self.queries[name]
-        bound = query.bind(arguments)
         with self.lock:
-            return self.engine.run(query, bound)
+            if "sees" in query.parameters:
+                arguments["sees"] = self.sees
+            return self.engine.run(query, query.bind(arguments))
 
     def column(self, name: str, /, **arguments: Any) -> list[Any]:
         """Run a query, and give its first column."""
@@ -41,11 +53,10 @@ class Database:
         """Run a query, and give its first value, or None."""
         return next(iter(self.column(name, **arguments)), None)
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Make the queries inside all happen or none."""
-        with self.lock, self.engine.transaction():
-            yield
+    def atomically(self, work: Callable[[], T]) -> T:
+        """Make the queries of `work` all happen or none. See `Engine.atomically`."""
+        with self.lock:
+            return self.engine.atomically(work)
 
     def settle(self) -> None:
         """Let the engine tidy up."""
@@ -60,3 +71,14 @@ class Database:
     def set(self, name: str, value: str) -> None:
         """Change one of the store's own settings."""
         self.run("meta/set", name=name, value=value)
+
+    def clear(self, query: str, name: str, value: str) -> None:
+        """Empty a part of the index, and note in a setting by which rules it is filled again."""
+
+        def work() -> None:
+            self.run(query)
+            self.set(name, value)
+
+        with self.lock:
+            self.atomically(work)
+            self.settle()

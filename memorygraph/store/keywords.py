@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
+from memorygraph.models import access
 from memorygraph.models.records import Memory
 from memorygraph.store import rows
 from memorygraph.store.database import Database
@@ -22,15 +23,18 @@ class KeywordIndex:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._backlog: list[str] = []
+        self._can_load = "index/load_postings" in db.queries
         self.behind = True
-        if db.setting(_SETTING) != analysis.VERSION:
+
+    def check_analyser(self) -> None:
+        """Start afresh if the index was built by other rules."""
+        if self._db.setting(_SETTING) != analysis.VERSION:
             self.clear()
 
     def update(self, old: Sequence[Memory], new: Sequence[Memory]) -> None:
         """Replace memories' entries, inside the transaction that changes the memories."""
-        if old:
-            self._db.run("index/delete_entries", keys=[entry_key(memory.id) for memory in old])
-        if len(new) > INLINE_LIMIT or self.behind:
+        self.forget([memory.id for memory in old])
+        if self._can_load and (len(new) > INLINE_LIMIT or self.behind):
             self.behind = True
         elif new:
             self._add(new, "index/create_postings")
@@ -38,24 +42,30 @@ class KeywordIndex:
             unused = {term for memory in old for term in _frequencies(memory)}
             self._db.run("index/delete_unused_terms", terms=sorted(unused))
 
+    def forget(self, ids: Sequence[str]) -> None:
+        """Take memories' entries out."""
+        if ids:
+            self._db.run("index/delete_entries", keys=[entry_key(key) for key in ids])
+
+    def set_audiences(self, memories: Sequence[Memory]) -> None:
+        """Follow a change in who may see these memories."""
+        if memories:
+            changed = [{"key": entry_key(m.id), **access.audience_of(m)} for m in memories]
+            self._db.run("index/set_audiences", rows=changed)
+
     def catch_up(self) -> int:
         """Index one batch of the missing memories, and tell about how many remain."""
-        with self._db.lock:
+        with self._db.seeing(None):
             if not self.behind:
                 return 0
             self._backlog = self._backlog or self._db.column("index/unindexed")
-            batch: list[Memory] = []
-            size = 0
-            while self._backlog and size < BULK_CHARACTERS:
-                ids, self._backlog = self._backlog[:100], self._backlog[100:]
-                found = [rows.to_memory(node) for node in self._db.column("memories/get", ids=ids)]
-                batch += found
-                size += sum(len(memory.content) + 200 for memory in found)
-            if len(batch) > INLINE_LIMIT:
+            if self._can_load and len(self._backlog) > INLINE_LIMIT:
+                batch: list[Memory] = []
+                while self._backlog and sum(len(m.content) + 200 for m in batch) < BULK_CHARACTERS:
+                    batch += self._missing(self._take(100))
                 self._load(batch)
-            elif batch:
-                with self._db.transaction():
-                    self._add(batch, "index/create_postings")
+            elif ids := self._take(100):
+                self._db.atomically(lambda: self._add(self._missing(ids), "index/create_postings"))
             self._backlog = self._backlog or self._db.column("index/unindexed")
             self.behind = bool(self._backlog)
             return len(self._backlog)
@@ -63,11 +73,17 @@ class KeywordIndex:
     def clear(self) -> None:
         """Empty the index, so that it is built anew."""
         with self._db.lock:
-            with self._db.transaction():
-                self._db.run("index/clear_keywords")
-                self._db.set(_SETTING, analysis.VERSION)
-            self._db.settle()
+            self._db.clear("index/clear_keywords", _SETTING, analysis.VERSION)
             self._backlog, self.behind = [], True
+
+    def _take(self, count: int) -> list[str]:
+        ids, self._backlog = self._backlog[:count], self._backlog[count:]
+        return ids
+
+    def _missing(self, ids: list[str]) -> list[Memory]:
+        indexed = self._db.column("index/indexed", keys=[entry_key(key) for key in ids])
+        nodes = self._db.column("memories/get", ids=sorted({*ids} - {*indexed}))
+        return [rows.to_memory(node) for node in nodes]
 
     def _load(self, memories: Sequence[Memory]) -> None:
         # A bulk load cannot share a transaction with the nodes that it joins. While the setting
@@ -82,12 +98,15 @@ class KeywordIndex:
         self._db.settle()
 
     def _add(self, memories: Sequence[Memory], post_query: str) -> None:
+        if not memories:
+            return
         entries, postings = [], []
         terms: set[str] = set()
         for memory in memories:
             frequencies = _frequencies(memory)
             key, length = entry_key(memory.id), sum(body for _, body in frequencies.values())
-            entries.append({"key": key, "memory_id": memory.id, "length": length})
+            entry = {"key": key, "memory_id": memory.id, "length": length}
+            entries.append(entry | access.audience_of(memory))
             groups = defaultdict(list)
             for term, counts in frequencies.items():
                 groups[counts].append(term)

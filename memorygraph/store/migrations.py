@@ -1,6 +1,7 @@
 """Brings a store's schema up to date, and refuses a store that this release must not touch."""
 
 import hashlib
+from functools import partial
 
 from memorygraph.catalogue import Query
 from memorygraph.errors import SchemaError
@@ -12,7 +13,8 @@ from memorygraph.store.database import Database
 def pending(db: Database) -> list[Query]:
     """List the migrations still to run. This only reads."""
     known = [db.queries[name] for name in sorted(db.queries) if name.startswith("migrations/")]
-    labels = db.column("schema/labels")
+    # Only an engine with a fixed schema has to be asked first, and cannot be shared.
+    labels = db.column("schema/labels") if "schema/labels" in db.queries else ["MemoryMigration"]
     if labels and "MemoryMigration" not in labels:
         raise SchemaError(
             "This database holds another program's data, and was left as it is. "
@@ -34,14 +36,13 @@ def pending(db: Database) -> list[Query]:
 
 
 def apply(db: Database) -> None:
-    """Run each pending migration, with its record, in one transaction."""
+    """Run each pending migration, and record it."""
     migrations = pending(db)
     for migration in migrations:
         name = migration.name.removeprefix("migrations/")
-        with db.transaction():
-            db.engine.run(migration.for_types(*RelationshipType), {})
-            number, checksum = int(name[:4]), _checksum(migration)
-            db.run("schema/record", number=number, name=name, checksum=checksum, applied_at=now())
+        facts = {"number": int(name[:4]), "name": name, "checksum": _checksum(migration)}
+        record = partial(db.run, "schema/record", None, **facts, applied_at=now())
+        db.engine.define(migration.for_types(*RelationshipType), record)
     if migrations:
         db.settle()
 

@@ -1,9 +1,14 @@
 """Converts between records and the properties of nodes and relationships."""
 
 import json
+import math
+from contextlib import suppress
 from typing import Any
 
+from pydantic import BaseModel
+
 from memorygraph.engines.base import Row
+from memorygraph.models import access, salvage
 from memorygraph.models.records import (
     Memory,
     MemoryContext,
@@ -11,6 +16,7 @@ from memorygraph.models.records import (
     RelationshipProperties,
     Version,
 )
+from memorygraph.models.salvage import json_object
 from memorygraph.text import link_context
 
 # The whole context is kept as JSON. These fields are also properties, for queries to filter on.
@@ -34,23 +40,34 @@ _LINK_DETAILS = {
     "counter_evidence_count",
 }
 _LINK_COLUMNS = RelationshipProperties.model_fields.keys() - _LINK_DETAILS
+_MEMORY_TIMES = ("created_at", "updated_at", "valid_from")
 _NO_CONTEXT = MemoryContext()
 
 
 def from_memory(memory: Memory) -> Row:
-    context = memory.context or _NO_CONTEXT
+    context, exact = memory.context or _NO_CONTEXT, _long_numbers(memory)
     return {
         **dict(memory),
         **{name: getattr(context, name) for name in _FROM_CONTEXT},
+        **access.audience_of(memory),
         "context": memory.context and memory.context.model_dump_json(exclude_none=True),
+        "exact": json.dumps(exact) if exact else None,
     }
 
 
 def to_memory(node: Row) -> Memory:
+    """Read a node. One that memorygraphMCP or a raw query wrote reads as well as it can."""
     fields = _present(node)
-    if "context" in fields:
-        fields["context"] = json.loads(fields["context"])
-    return Memory.model_validate(fields)
+    fields |= _still_true(json_object(fields.get("exact")), fields)
+    if "version" in fields:
+        context = json_object(fields.get("context")) if "context" in fields else {}
+        columns = {name: fields.get(name, getattr(_NO_CONTEXT, name)) for name in _FROM_CONTEXT}
+        if context or any(columns[name] != getattr(_NO_CONTEXT, name) for name in columns):
+            fields["context"] = {"timestamp": fields.get("created_at")} | (context or {}) | columns
+        with suppress(ValueError):
+            if all(str(fields.get(name)).endswith("+00:00") for name in _MEMORY_TIMES):
+                return Memory.model_validate(fields)
+    return salvage.memory(fields, [])
 
 
 def from_version(version: Version) -> Row:
@@ -72,26 +89,43 @@ def to_version(node: Row) -> Version:
 
 
 def from_link(link: Relationship) -> Row:
+    details = link.properties.model_dump(mode="json", include=_LINK_DETAILS)
+    exact = _long_numbers(link.properties)
     return {
         "id": link.id,
         "from_id": link.from_memory_id,
         "to_id": link.to_memory_id,
         "facets": link_context.facets(link.properties.context),
-        "details": link.properties.model_dump_json(include=_LINK_DETAILS),
+        "details": json.dumps(details | ({"exact": exact} if exact else {})),
         **{name: getattr(link.properties, name) for name in _LINK_COLUMNS},
     }
 
 
 def to_link(row: Row) -> Relationship:
-    """Read a row with the columns `r` and `type`."""
+    """Read a row with the columns `r` and `type`; for a stranger's link, also with its ends."""
     edge = _present(row["r"])
-    return Relationship(
-        id=edge["id"],
-        from_memory_id=edge["from_id"],
-        to_memory_id=edge["to_id"],
-        type=row["type"],
-        properties=RelationshipProperties.model_validate(edge | json.loads(edge["details"])),
-    )
+    details = json_object(edge.get("details")) or {}
+    facts = details | edge | _still_true(details.get("exact"), edge)
+    source, target = (row.get(end) or edge[end] for end in ("from_id", "to_id"))
+    arrow = {"id": edge.get("id"), "from_memory_id": source, "to_memory_id": target}
+    arrow["type"] = row["type"]
+    if details:
+        with suppress(ValueError):
+            return Relationship.model_validate(arrow | {"properties": facts})
+    return salvage.link(arrow, facts, [])
+
+
+def _long_numbers(record: BaseModel) -> dict[str, float]:
+    """FalkorDB gives back 15 digits, so a number with more is also kept as JSON."""
+    return {k: v for k, v in record if isinstance(v, float) and float(f"{v:.15g}") != v}
+
+
+def _still_true(exact: dict[str, Any] | None, stored: Row) -> dict[str, Any]:
+    return {
+        name: number
+        for name, number in (exact or {}).items()
+        if isinstance(stored.get(name), float) and math.isclose(number, stored[name])
+    }
 
 
 def _present(properties: Row) -> dict[str, Any]:

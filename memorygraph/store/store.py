@@ -1,14 +1,14 @@
 """The graph of memories: reads by id and by time, and the one place where it is written."""
 
-import itertools
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from memorygraph.engines.base import Row
-from memorygraph.engines.ladybug import Ladybug
+from memorygraph.disk import make_private_dir
+from memorygraph.engines import opening
+from memorygraph.engines.base import Question, Row
 from memorygraph.errors import MemoryNotFoundError
+from memorygraph.locations import Location
 from memorygraph.models import fields
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import (
@@ -20,12 +20,13 @@ from memorygraph.models.records import (
     Version,
     title_from,
 )
-from memorygraph.settings import make_private_dir
-from memorygraph.store import migrations, rows
+from memorygraph.models.results import Table
+from memorygraph.store import adoption, migrations, rows, writing
 from memorygraph.store.database import Database
 from memorygraph.store.keywords import KeywordIndex, fingerprint
 
 RECEIPT_LIFE = timedelta(hours=1)
+_UNMENDED = "raw_write"
 
 
 @dataclass(frozen=True)
@@ -49,31 +50,43 @@ class Store:
 
     def __init__(self, db: Database) -> None:
         self.db = db
-        migrations.apply(db)
         self.keywords = KeywordIndex(db)
         # Told the ids of the memories whose searchable text a write has changed.
         self.on_new_text: Callable[[list[str]], None] = lambda _: None
-        self.writes = 0
-        latest = db.value("receipts/latest")
-        self._latest = fields.instant(latest) if latest else fields.now()
+        # The number of the last write.
+        self.sequence = 0
+        self._latest = fields.now()
 
     @classmethod
-    def open(cls, path: Path) -> "Store":
-        """Open the store in a file, or create it."""
-        make_private_dir(path.parent)
-        if path.is_file() and path.stat().st_size:
+    def open(cls, location: Location) -> "Store":
+        """Open a store, or create it, and bring it up to date."""
+        if location.path:
+            make_private_dir(location.path.parent)
+        if (
+            location.engine == "ladybugdb"
+            and location.file.is_file()
+            and location.file.stat().st_size
+        ):
             # Opening for writing can change the file, so a store is inspected without that first.
-            inspected = Ladybug(path, read_only=True)
-            try:
-                migrations.pending(Database(inspected))
-            finally:
-                inspected.close()
-        engine = Ladybug(path)
+            cls.peek(location).close()
+        store = cls.peek(location, read_only=False)
         try:
-            return cls(Database(engine))
+            store._bring_up_to_date()
         except BaseException:
-            engine.close()
+            store.close()
             raise
+        return store
+
+    @classmethod
+    def peek(cls, location: Location, *, read_only: bool = True) -> "Store":
+        """Open a store as it is, without changing it."""
+        store = cls(Database(opening.connect(location, read_only=read_only)))
+        try:
+            migrations.pending(store.db)
+        except BaseException:
+            store.close()
+            raise
+        return store
 
     def close(self) -> None:
         with self.db.lock:
@@ -159,37 +172,38 @@ class Store:
         ids = self.db.column("search/posted", term=fingerprint(memory))
         return list(self.memories(ids).values())
 
-    def apply(self, change: Change) -> None:
-        """Write a change and keep the index in step. Every write comes here, in a transaction."""
-        before = self.memories([*(memory.id for memory in change.memories), *change.deleted])
-        self._save("memories", map(rows.from_memory, change.memories), before)
-        if change.versions:
-            self.db.run("versions/save", rows=[rows.from_version(v) for v in change.versions])
-        self._save_links(change.links)
-        if change.deleted:
-            self.db.run("memories/delete", ids=change.deleted)
-            self.db.run("versions/delete", ids=change.deleted)
+    def commit(self, request_id: str, plan: Callable[[], tuple[Change, str]]) -> str:
+        """Plan and write a change, and give its answer. Every write of a record comes here.
 
-        reworded = [
-            memory
-            for memory in change.memories
-            if memory.id not in before or fingerprint(memory) != fingerprint(before[memory.id])
-        ]
-        stale = [before[i] for i in [*(m.id for m in reworded), *change.deleted] if i in before]
-        self.keywords.update(stale, reworded)
-        if stale:
-            self.db.run("index/delete_passages", ids=[memory.id for memory in stale])
-        self.writes += 1
-        self.on_new_text([memory.id for memory in reworded])
+        A request that has been committed before is only answered again.
+        """
 
-    def receipt(self, request_id: str) -> str | None:
-        """The answer to a request that has already been committed."""
-        result: str | None = self.db.value("receipts/get", id=request_id)
-        return result
+        def work() -> tuple[str, list[str] | None]:
+            if receipt := self.db.value("receipts/get", id=request_id):
+                return receipt, None
+            change, answer = plan()
+            before = self.memories([*(memory.id for memory in change.memories), *change.deleted])
+            reworded = writing.apply(self.db, self.keywords, change, before)
+            receipt = {"result": answer, "written_at": self.now(), "sequence": self.sequence + 1}
+            self.db.run("receipts/create", id=request_id, **receipt)
+            return answer, reworded
 
-    def keep_receipt(self, request_id: str, result: str) -> None:
-        """Note a request's answer, in the transaction of its write."""
-        self.db.run("receipts/create", id=request_id, result=result, written_at=self.now())
+        with self.db.lock:
+            answer, reworded = self.db.atomically(work)
+            if reworded is not None:
+                self.sequence += 1
+                self.on_new_text(reworded)
+        return answer
+
+    def write_raw(self, question: Question) -> Table:
+        """Run a person's statement, and then put the index right."""
+        with self.db.lock:
+            # If we die in between, the next start mends it.
+            self.db.set(_UNMENDED, "yes")
+            try:
+                return self.db.engine.write(question)
+            finally:
+                self._mend()
 
     def rest(self) -> None:
         """Use a quiet moment to drop old receipts and to let the engine tidy up."""
@@ -197,6 +211,22 @@ class Store:
             if latest := self.db.value("receipts/latest"):
                 self.db.run("receipts/prune", before=fields.instant(latest) - RECEIPT_LIFE)
             self.db.settle()
+
+    def _bring_up_to_date(self) -> None:
+        migrations.apply(self.db)
+        self.keywords.check_analyser()
+        (latest,) = self.db.run("receipts/latest")
+        if latest["written_at"]:
+            self.sequence = latest["sequence"]
+            self._latest = max(self._latest, fields.instant(latest["written_at"]))
+        if self.db.setting(_UNMENDED):
+            self._mend()
+        else:
+            adoption.adopt(self.db)
+
+    def _mend(self) -> None:
+        self.on_new_text(adoption.mend(self.db, self.keywords))
+        self.db.set(_UNMENDED, "")
 
     def _hop(
         self,
@@ -215,27 +245,6 @@ class Store:
     def _earlier(self, ids: Sequence[str], when: When) -> dict[str, Memory]:
         versions = self.versions(ids, when.text_at) if when.text_at else []
         return {version.memory.id: version.memory for version in reversed(versions)}
-
-    def _save_links(self, links: Sequence[Relationship]) -> None:
-        if not links:
-            return
-        stored = {link.id for link in self.links_leaving(link.from_memory_id for link in links)}
-        by_type = sorted(links, key=lambda link: link.type)
-        for kind, group in itertools.groupby(by_type, key=lambda link: link.type):
-            self._save("links", map(rows.from_link, group), stored, kind)
-
-    def _save(
-        self,
-        subject: str,
-        records: Iterable[Row],
-        stored: Collection[str],
-        link_type: RelationshipType | None = None,
-    ) -> None:
-        batches: dict[str, list[Row]] = {}
-        for row in records:
-            batches.setdefault("replace" if row["id"] in stored else "create", []).append(row)
-        for verb, batch in batches.items():
-            self.db.run(f"{subject}/{verb}", link_type, rows=batch)
 
 
 def _as_known(link: Relationship, known_at: datetime | None) -> Relationship:

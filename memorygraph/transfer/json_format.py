@@ -18,8 +18,9 @@ from memorygraph.errors import ValidationError
 from memorygraph.models import fields, kinds
 from memorygraph.models.records import Change, Memory, Relationship, Version, title_from
 from memorygraph.models.requests import StoreMemory, explain
+from memorygraph.models.salvage import as_original_meant, storable
 from memorygraph.transfer.decoding import decode
-from memorygraph.transfer.records import Entry, Record, as_original_meant, storable
+from memorygraph.transfer.records import Entry, Record
 
 FORMAT = 1
 MAX_FILE_BYTES = 2**30
@@ -49,7 +50,7 @@ def write(pages: Iterable[Change], out: TextIO, backend: str) -> tuple[int, int]
         for page in pages:
             versions = page.versions_by_memory()
             for memory in page.memories:
-                add("memories", out, _from_memory(memory, versions.get(memory.id, [])))
+                add("memories", out, from_memory(memory, versions.get(memory.id, [])))
             for link in page.links:
                 until = link.properties.valid_until
                 array = _LINK_ARRAYS[bool(until and until <= now)]
@@ -117,7 +118,8 @@ def _converted(
         return [f"Skipped {place}: {str(error).removeprefix('Validation error: ')}"]
 
 
-def _from_memory(memory: Memory, versions: list[Version]) -> dict[str, Any]:
+def from_memory(memory: Memory, versions: list[Version]) -> dict[str, Any]:
+    """Write a memory so that the original accepts it and nothing is lost."""
     record = memory.model_dump(mode="json", exclude=set() if memory.context else {"context"})
     title = memory.title if memory.title.strip() else title_from(memory.content)
     accepted = {

@@ -1,27 +1,14 @@
 """What every reader yields, and how that becomes batches for the service."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memorygraph import projects
-from memorygraph.models.fields import MAX_NESTING, UNSTORABLE
 from memorygraph.models.records import Change, Memory, Relationship, Version
 from memorygraph.models.requests import ImportRecords
 
 BATCH_RECORDS = 500
 BATCH_CHARACTERS = 2_000_000
-_TIMES = {
-    "created_at",
-    "updated_at",
-    "last_accessed",
-    "timestamp",
-    "last_validated",
-    "valid_from",
-    "valid_until",
-    "recorded_at",
-}
 
 
 class Entry(NamedTuple):
@@ -50,11 +37,10 @@ def batches(records: Iterable[Record], notes: list[str]) -> Iterator[ImportRecor
         else:
             seen.add(record.memory.id)
             size += _add(batch, record)
-        count = len(batch.records.memories) + len(batch.records.links)
-        if count >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
+        if batch.records.size >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
             yield batch
             batch, size = ImportRecords(records=Change()), 0
-    if batch.records.memories or batch.records.links:
+    if batch.records.size:
         yield batch
 
 
@@ -73,45 +59,12 @@ def overwritten_fields(stored: Memory, given: Memory, names: list[str] | None) -
     return fields
 
 
-def storable(value: Any, depth: int = 0) -> Any:
-    """Replace the characters that no engine can keep."""
-    if depth > MAX_NESTING - 8:
-        raise ValueError(f"it is nested more than {MAX_NESTING - 8} levels deep")
-    if isinstance(value, str):
-        return UNSTORABLE.sub("\ufffd", value)
-    if isinstance(value, list):
-        return [storable(item, depth + 1) for item in value]
-    if isinstance(value, dict):
-        return {storable(key): storable(item, depth + 1) for key, item in value.items()}
-    return value
-
-
-def as_original_meant(fields: dict[str, Any]) -> dict[str, Any]:
-    """Drop nulls, and read times as memorygraphMCP wrote them: without an offset, in UTC."""
-    return {k: _utc(v) if k in _TIMES else v for k, v in fields.items() if v is not None}
-
-
-def _utc(value: object) -> object:
-    try:
-        if isinstance(value, int | float):
-            return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
-        parsed = datetime.fromisoformat(str(value))
-    except (ValueError, OverflowError, OSError):
-        return value
-    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
-
-
 def _add(batch: ImportRecords, entry: Entry) -> int:
     memory, context = entry.memory, entry.memory.context
     inner = [f"context.{name}" for name in context.model_fields_set] if context else []
     batch.given_fields[memory.id] = [*memory.model_fields_set, *inner]
     if "project" not in memory.model_fields_set and context and context.project_path:
-        memory.project = _project(context.project_path)
+        memory.project = projects.name_of(context.project_path)
     batch.records.memories.append(memory)
     batch.records.versions += entry.versions
     return len(memory.content) + sum(len(version.memory.content) for version in entry.versions)
-
-
-@lru_cache(maxsize=1000)
-def _project(path: str) -> str:
-    return projects.identify(path)[0]

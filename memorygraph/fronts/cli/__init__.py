@@ -4,10 +4,10 @@ import io
 import sys
 
 from memorygraph.errors import MemoryGraphError
-from memorygraph.fronts.cli import files, memories, output, root
+from memorygraph.fronts.cli import files, memories, migrate, output, root, shell
 
 command = root.memorygraph
-for _command in (*memories.COMMANDS, *files.COMMANDS):
+for _command in (*memories.COMMANDS, *files.COMMANDS, *shell.COMMANDS, *migrate.COMMANDS):
     command.add_command(_command)
 
 

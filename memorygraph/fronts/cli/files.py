@@ -14,21 +14,27 @@ PATH = click.Path(path_type=Path, readable=False)
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["json", "markdown"]),
+    type=click.Choice(["json", "markdown", "cypher"]),
     default="json",
-    help="json (the default) is lossless; markdown writes a folder.",
+    help="json (the default) is lossless; markdown writes a folder; cypher a script.",
 )
 @click.option(
     "--output", "path", type=PATH, required=True, help="The file or folder; - for stdout."
 )
+@click.option(
+    "--dialect",
+    type=click.Choice(["neo4j", "memgraph"]),
+    default="neo4j",
+    help="Whose constraints a Cypher script begins with. Default: neo4j.",
+)
 @output.json_option
 @click.pass_obj
-def export(client: Client, form: str, path: Path, as_json: bool) -> None:
+def export(client: Client, form: str, path: Path, dialect: str, as_json: bool) -> None:
     """Write out every memory and link."""
     from memorygraph.client import files
 
     with output.progress() as progress:
-        memories, links = files.export(client, path, form, progress)
+        memories, links = files.export(client, path, form, progress, dialect)
     output.note(f"Exported {memories} memories and {links} relationships to {path}.")
     if as_json:
         output.data({"memories": memories, "relationships": links, "output": str(path)})

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.errors import ValidationError
 from memorygraph.fronts.cli import output
 
 _MAX_STDIN_BYTES = 2**20
@@ -24,17 +23,9 @@ def _run(client: Client, operation: str, as_json: bool, arguments: dict[str, Any
 
 
 def _text(given: str) -> str:
-    """Read `-` from standard input. Bytes that the locale could not decode are taken as UTF-8."""
-    if given != "-":
-        return given.encode(errors="surrogateescape").decode(errors="replace")
-    raw = sys.stdin.buffer.read(_MAX_STDIN_BYTES + 1)
-    if len(raw) > _MAX_STDIN_BYTES:
-        raise ValidationError(
-            f"The input has over {_MAX_STDIN_BYTES:,} bytes. Shorten or split it."
-        )
-    from memorygraph.transfer.decoding import decode
-
-    return decode(raw)
+    return (
+        output.read(sys.stdin.buffer, _MAX_STDIN_BYTES) if given == "-" else output.argument(given)
+    )
 
 
 @click.command()

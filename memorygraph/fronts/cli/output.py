@@ -1,16 +1,33 @@
-"""Prints results on stdout, and everything else on stderr."""
+"""The terminal: takes text in, and prints results on stdout and everything else on stderr."""
 
 import json
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import BinaryIO
 
 import click
+
+from memorygraph.errors import ValidationError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def argument(text: str) -> str:
+    """Take the bytes that the locale could not decode as UTF-8."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def read(stream: BinaryIO, limit: int) -> str:
+    """Read text in whichever encoding it was saved."""
+    from memorygraph.transfer.decoding import decode
+
+    if len(raw := stream.read(limit + 1)) > limit:
+        raise ValidationError(f"The input has over {limit:,} bytes. Shorten or split it.")
+    return decode(raw)
 
 
 def inert(text: str) -> str:

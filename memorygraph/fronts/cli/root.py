@@ -1,6 +1,5 @@
 """The command itself: its global flags, serving MCP, and looking after the daemon."""
 
-import os
 import re
 import sys
 import threading
@@ -9,13 +8,12 @@ from typing import Any
 
 import click
 
-from memorygraph import __version__, settings
+from memorygraph import __version__, locations, settings
 from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.errors import MemoryGraphError
 from memorygraph.fronts.cli import output
 
-_OURS = re.compile(r"(MEMORY|MEMORYGRAPH|NEO4J|FALKORDB|FALKORDBLITE|LADYBUGDB|TURSO)_")
 _SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY")
 
 
@@ -23,15 +21,15 @@ _SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY")
 @click.version_option(__version__, message="memorygraph %(version)s")
 @click.option(
     "--backend",
-    type=click.Choice([*settings.BACKENDS, *settings.UNAVAILABLE_BACKENDS], case_sensitive=False),
+    type=click.Choice(settings.BACKENDS, case_sensitive=False),
     metavar="NAME",
-    help="The engine: ladybugdb. sqlite and auto mean the same.",
+    help=f"Where the memory lives: {', '.join(settings.BACKENDS)}.",
 )
 @click.option(
     "--profile",
     type=click.Choice(list(settings.PROFILES), case_sensitive=False),
-    metavar="core|extended",
-    help="List 9 tools or 12.",
+    metavar="core|extended|cypher",
+    help="List 9, 12 or 13 tools.",
 )
 @click.option(
     "--log-level",
@@ -69,9 +67,11 @@ def memorygraph(
     client = context.obj = Client(config)
     if config.backend == "sqlite":
         output.note(
-            f"The sqlite backend is served by the graph store {config.db_path}. "
+            f"The sqlite backend is served by the graph store {config.location.shown}. "
             f"{config.sqlite_path} is brought in once, if it exists, and is never changed."
         )
+    if config.backend == "auto":
+        output.note(f"The auto backend chose {config.location.engine}: {config.location.shown}")
     if show_config:
         _show_config(config)
         context.exit()
@@ -100,12 +100,12 @@ def stop(client: Client, as_json: bool) -> None:
 
 
 def _show_config(config: settings.Settings) -> None:
-    rows = {name.replace("_", " ").capitalize(): value for name, value in config._asdict().items()}
-    rows["Embedding model"] = config.embedding_model or "the one that the store was embedded with"
-    for name in sorted(filter(_OURS.match, os.environ)):
-        # A URL can hold a secret before its @ and in its query.
-        value = re.sub(r"(?<=://).*(?=@)|(?<=\?).+", "***", os.environ[name])
-        rows[name] = "***" if _SECRET.search(name) else value
+    shown = config._asdict() | {"location": config.location.shown}
+    shown["embedding_model"] = config.embedding_model or "the one that the store was embedded with"
+    del shown["variables"]
+    rows = {name.replace("_", " ").capitalize(): value for name, value in shown.items()}
+    for name, value in sorted(config.variables.items()):
+        rows[name] = "***" if _SECRET.search(name) else locations.masked(value)
     output.facts(rows)
 
 
@@ -126,9 +126,9 @@ def _health(client: Client, timeout: float) -> dict[str, Any]:
     return {
         "status": "unhealthy" if "error" in found else "healthy",
         "connected": "error" not in found,
-        "backend_type": "ladybugdb",
+        "backend_type": client.settings.location.engine,
         "timestamp": datetime.now(UTC).isoformat(),
-        "db_path": str(client.settings.db_path),
+        "db_path": client.settings.location.shown,
     } | found
 
 

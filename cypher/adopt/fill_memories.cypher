@@ -1,0 +1,30 @@
+// Add the properties that memories lack. None is overwritten.
+// $rows: [{id: string, type: string, title: string, content: string, summary: string?,
+//   tags: [string], importance: float, confidence: float, effectiveness: float?,
+//   usage_count: int, created_at: time, updated_at: time, last_accessed: time?, valid_from: time,
+//   version: int, updated_by: string?, project: string?, project_path: string?,
+//   files_involved: [string], languages: [string], frameworks: [string], tenant_id: string?,
+//   team_id: string?, created_by: string?, visibility: string, audience: string?,
+//   circle: string?, context: string?, exact: string?}]
+UNWIND $rows AS row
+MATCH (m:Memory {id: row.id})
+SET m.type = coalesce(m.type, row.type), m.title = coalesce(m.title, row.title),
+    m.content = coalesce(m.content, row.content), m.tags = coalesce(m.tags, row.tags),
+    m.importance = coalesce(m.importance, row.importance),
+    m.confidence = coalesce(m.confidence, row.confidence),
+    m.usage_count = coalesce(m.usage_count, row.usage_count),
+    m.created_at = coalesce(m.created_at, row.created_at),
+    m.updated_at = coalesce(m.updated_at, row.updated_at),
+    m.valid_from = coalesce(m.valid_from, row.valid_from),
+    m.version = coalesce(m.version, row.version),
+    m.visibility = coalesce(m.visibility, row.visibility),
+    m.files_involved = coalesce(m.files_involved, row.files_involved),
+    m.languages = coalesce(m.languages, row.languages),
+    m.frameworks = coalesce(m.frameworks, row.frameworks),
+    m.project = coalesce(m.project, row.project),
+    m.project_path = coalesce(m.project_path, row.project_path),
+    m.tenant_id = coalesce(m.tenant_id, row.tenant_id),
+    m.team_id = coalesce(m.team_id, row.team_id),
+    m.created_by = coalesce(m.created_by, row.created_by),
+    m.audience = coalesce(m.audience, row.audience), m.circle = coalesce(m.circle, row.circle),
+    m.context = coalesce(m.context, row.context)

@@ -1,0 +1,3 @@
+// How many writes there have been.
+MATCH (l:MemoryLock {name: 'writes'})
+RETURN l.revision AS revision

@@ -1,0 +1,3 @@
+// All rows of a statement as one value, which the server's cap on rows does not cut.
+CALL { __STATEMENT__ }
+RETURN collect([__COLUMNS__]) AS rows

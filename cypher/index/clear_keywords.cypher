@@ -1,0 +1,3 @@
+// Empty the keyword index.
+MATCH (e:MemoryEntry) DETACH DELETE e;
+MATCH (t:MemoryTerm) DETACH DELETE t

@@ -1,0 +1,3 @@
+// Delete all vectors.
+MATCH (p:MemoryPassage)
+DELETE p

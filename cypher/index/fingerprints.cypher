@@ -1,0 +1,4 @@
+// What the keyword index believes of each memory: a digest of its text, and who may see it.
+MATCH (t:MemoryTerm)-[:POSTING]->(e:MemoryEntry)
+WHERE t.text STARTS WITH '='
+RETURN e.memory_id AS id, t.text AS fingerprint, e.audience AS audience

@@ -1,0 +1,6 @@
+// Delete links of one type.
+// $rows: [{id: string, from_id: string}]
+UNWIND $rows AS row
+MATCH (:Memory {id: row.from_id})-[r:__TYPE__]->(:Memory)
+WHERE r.id = row.id
+DELETE r

@@ -1,0 +1,72 @@
+"""Turns a portable statement into one that LadybugDB can type and plan well."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from memorygraph import catalogue
+from memorygraph.catalogue import Type
+
+_TYPES = {
+    "string": "STRING",
+    "time": "STRING",
+    "int": "INT64",
+    "float": "DOUBLE",
+    "bool": "BOOL",
+    "vector": f"FLOAT[{catalogue.VECTOR_SIZE}]",
+}
+_EXAMPLES = {"int": 2**62, "float": 0.0, "bool": False, "vector": [0.0] * catalogue.VECTOR_SIZE}
+
+
+def prepared(
+    statement: str, types: Mapping[str, Type], arguments: Mapping[str, Any]
+) -> tuple[str, dict[str, Any]]:
+    """Tell the engine the types that it cannot infer from nulls, empty lists and plain floats."""
+    values = {}
+
+    def typed(name: str) -> str:
+        kind, value = types[name], arguments[name]
+        if value is None:
+            return f"CAST(NULL AS {_type_name(kind)})"
+        if kind.item and kind.item.fields:
+            # A field that is null in every row has no type, so an example row goes first.
+            values[name] = [_example(kind.item), *value]
+            return f"CAST(${name} AS {_type_name(kind)})[2:]"
+        values[name] = value
+        needs_cast = kind.item or kind.kind == "vector"
+        return f"CAST(${name} AS {_type_name(kind)})" if needs_cast else f"${name}"
+
+    statement = _without_idle_filters(statement, tuple(n for n in types if arguments[n] is None))
+    # A parameter after LIMIT makes the engine plan the statement again on every call.
+    statement = re.sub(r"(?<=LIMIT )\$(\w+)", lambda found: f"{arguments[found[1]]:d}", statement)
+    return catalogue.PARAMETER.sub(lambda found: typed(found[1]), statement), values
+
+
+@lru_cache(maxsize=1000)
+def _without_idle_filters(statement: str, nulls: tuple[str, ...]) -> str:
+    """Make `($name IS NULL OR ...)` plain truth. The engine would still read what it names."""
+    for name in nulls:
+        while (start := statement.find(f"(${name} IS NULL OR ")) >= 0:
+            end, depth = start + 1, 1
+            while depth:
+                depth += {"(": 1, ")": -1}.get(statement[end], 0)
+                end += 1
+            statement = f"{statement[:start]}true{statement[end:]}"
+    return statement
+
+
+def _type_name(kind: Type) -> str:
+    if kind.item:
+        return f"{_type_name(kind.item)}[]"
+    if kind.fields:
+        return f"STRUCT({', '.join(f'{k} {_type_name(t)}' for k, t in kind.fields.items())})"
+    return _TYPES[kind.kind]
+
+
+def _example(kind: Type) -> Any:
+    if kind.item:
+        return [_example(kind.item)]
+    if kind.fields:
+        return {name: _example(field) for name, field in kind.fields.items()}
+    return _EXAMPLES.get(kind.kind, "")

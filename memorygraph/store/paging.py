@@ -1,0 +1,56 @@
+"""Reads a whole store, a page at a time."""
+
+import base64
+import struct
+from collections.abc import Callable, Iterator
+
+from memorygraph.catalogue import VECTOR_SIZE
+from memorygraph.models.records import Change
+from memorygraph.models.results import Page
+from memorygraph.store import adoption, rows
+from memorygraph.store.database import EVERYTHING
+from memorygraph.store.store import Store
+
+MODEL_SETTING = "embedding_model"
+PAGE_CHARACTERS = 4_000_000
+_VECTOR = struct.Struct(f"<{VECTOR_SIZE}f")
+
+
+def page(store: Store, after: str, limit: int, with_vectors: bool = False) -> Page:
+    """The memories that follow an id, with their versions and the links that leave them."""
+    db = store.db
+    ids = db.column("memories/page", after=after, limit=limit)
+    change, size = Change(), 0
+    while ids and size < PAGE_CHARACTERS:
+        part, ids = ids[:200], ids[200:]
+        nodes = {node["id"]: node for node in db.column("memories/get", ids=part)}
+        change.memories += [adoption.completed(nodes[key]) for key in part if key in nodes]
+        size += sum(len(node.get("content") or "") for node in nodes.values())
+    ids = [memory.id for memory in change.memories]
+    change.versions = store.versions([m.id for m in change.memories if m.version > 1])
+    change.links = sorted(store.links_leaving(ids), key=lambda k: (k.from_memory_id, k.id))
+    found = Page(records=change, total=db.value("memories/count"))
+    if with_vectors and ids:
+        found.model = db.setting(MODEL_SETTING) or None
+        for row in db.run("index/passages", first=ids[0], last=ids[-1]):
+            packed = base64.b64encode(_VECTOR.pack(*row["vector"])).decode()
+            found.vectors.setdefault(row["memory_id"], []).append((row["position"], packed))
+    return found
+
+
+def pages(after: Callable[[str], Page]) -> Iterator[Page]:
+    """Ask for one page after another."""
+    last = ""
+    while (found := after(last)).records.memories:
+        yield found
+        last = found.records.memories[-1].id
+
+
+def unadopted(store: Store) -> Page:
+    """The links that memorygraphMCP wrote, in a graph that we have only looked at."""
+    links = [rows.to_link(row) for row in adoption.strangers_links(store.db, EVERYTHING)]
+    return Page(records=Change(links=links), total=0)
+
+
+def unpacked(text: str) -> list[float]:
+    return list(_VECTOR.unpack(base64.b64decode(text)))

@@ -1,0 +1,1 @@
+"""Tests that need the other engines. `make test-engines` runs them."""
