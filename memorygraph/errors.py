@@ -7,6 +7,7 @@ MemoryGraphError
 ├── RelationshipError
 ├── ConfigurationError
 ├── DatabaseConnectionError
+│   └── DamagedStoreError
 ├── SchemaError
 ├── QueryError
 └── BackendError
@@ -52,6 +53,10 @@ class DatabaseConnectionError(MemoryGraphError):
     """The store cannot be reached or opened."""
 
 
+class DamagedStoreError(DatabaseConnectionError):
+    """An embedded store cannot be used until it is repaired."""
+
+
 class SchemaError(MemoryGraphError):
     """The store's schema is not one that this release can use."""
 
@@ -72,6 +77,8 @@ def to_wire(error: MemoryGraphError) -> dict[str, str]:
 
 def from_wire(described: dict[str, str]) -> MemoryGraphError:
     """Rebuild an error. A kind that only a later release knows becomes the base error."""
-    kinds: list[type[MemoryGraphError]] = [*MemoryGraphError.__subclasses__(), MemoryNotFoundError]
+    kinds = [
+        k for base in MemoryGraphError.__subclasses__() for k in (base, *base.__subclasses__())
+    ]
     kind = next((k for k in kinds if k.__name__ == described["kind"]), MemoryGraphError)
     return kind(described["argument"])

@@ -50,6 +50,14 @@ class Settings(NamedTuple):
         """The folder of the locks, the address and the log of this store's daemon."""
         return self.home / "run" / self.location.key
 
+    @property
+    def backup_dir(self) -> Path:
+        """The safety copy of an embedded store. It keeps its name when the whole home moves."""
+        file = self.location.file
+        is_inside = file.is_relative_to(self.home)
+        name = "-".join(file.relative_to(self.home).parts) if is_inside else self.location.key
+        return self.home / "backups" / name
+
     def environment(self) -> dict[str, str]:
         """The variables that give a daemon this store, from whichever folder it runs in."""
         where = self.location

@@ -1,5 +1,6 @@
 """Real database servers on loopback, for the tests and the benchmarks."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -103,6 +104,8 @@ def _serve_bolt(port: int) -> None:
     print(Bolt.ready, flush=True)
     sys.stdin.read()
     server.stop()
+    # The JVM would wait for ever for its threads.
+    os._exit(0)
 
 
 if __name__ == "__main__":

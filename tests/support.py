@@ -134,8 +134,9 @@ class Agent(Window):
         finally:
             os.chdir(before)
 
-    def restart(self):
+    def restart(self, meanwhile=lambda: None):
         self.service.close()
+        meanwhile()
         self.service = Service(self.settings)
         self.service.handle({"caller": self._caller})
 

@@ -7,3 +7,4 @@ CREATE INDEX FOR (n:MemoryReceipt) ON (n.id);
 CREATE INDEX FOR (n:MemoryMigration) ON (n.number);
 CREATE INDEX FOR (n:MemoryLock) ON (n.name);
 CREATE INDEX FOR (n:MemoryVersion) ON (n.memory_id);
+CREATE INDEX FOR (n:MemoryEvent) ON (n.id);

@@ -13,6 +13,9 @@ CREATE NODE TABLE Memory (
 CREATE NODE TABLE MemoryVersion (
   id STRING PRIMARY KEY, memory_id STRING, version INT64, title STRING, content STRING,
   replaced_at STRING, details STRING);
+CREATE NODE TABLE MemoryEvent (
+  id STRING PRIMARY KEY, at STRING, operation STRING, outcome STRING, subject STRING, tenant STRING,
+  actor STRING, audience STRING, circle STRING, other_audience STRING, other_circle STRING);
 // The standard name for a relationship's type.
 CREATE MACRO type(r) AS label(r);
 // One table for each relationship type.

@@ -13,3 +13,4 @@ CREATE INDEX ON :MemoryReceipt(id);
 CREATE INDEX ON :MemoryMigration(number);
 CREATE INDEX ON :MemoryLock(name);
 CREATE INDEX ON :MemoryVersion(memory_id);
+CREATE INDEX ON :MemoryEvent(id);

@@ -15,16 +15,15 @@
 // $limit: int
 // $sees: [string]?
 MATCH (m:Memory)
-WITH m, $languages AS languages, $frameworks AS frameworks, $tags AS wanted_tags
 WHERE m.version IS NOT NULL AND ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
   AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
-  AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
+  AND ($tags IS NULL OR any(tag IN $tags WHERE tag IN m.tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)
   AND ($as_of IS NULL OR m.valid_from <= $as_of)
   AND ($known_at IS NULL OR m.created_at <= $known_at)
-  AND ($languages IS NULL OR any(name IN m.languages WHERE toLower(name) IN languages))
-  AND ($frameworks IS NULL OR any(name IN m.frameworks WHERE toLower(name) IN frameworks))
+  AND ($languages IS NULL OR any(name IN $languages WHERE name IN m.languages))
+  AND ($frameworks IS NULL OR any(name IN $frameworks WHERE name IN m.frameworks))
   AND ($min_confidence IS NULL OR m.confidence >= $min_confidence)
   AND ($min_effectiveness IS NULL OR m.effectiveness >= $min_effectiveness)
   AND ($created_after IS NULL OR m.created_at >= $created_after)

@@ -25,11 +25,11 @@ LIMIT $reach
 MATCH (e:MemoryEntry {key: entry})
 WITH e.memory_id AS id, entry, score, matched
 MATCH (m:Memory {id: id})
-WITH m, id, entry, score, matched, $tags AS wanted_tags
+WITH m, id, entry, score, matched
 WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
   AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
-  AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
+  AND ($tags IS NULL OR any(tag IN $tags WHERE tag IN m.tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)
   AND ($as_of IS NULL OR m.valid_from <= $as_of)
   AND ($known_at IS NULL OR m.created_at <= $known_at)

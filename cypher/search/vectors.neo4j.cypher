@@ -1,4 +1,5 @@
-// The passages nearest in meaning. The function moves the cosine into the range from 0 to 1.
+// The passages nearest in meaning. Neo4j's function gives 0.5 for a right angle where other
+// servers give 0, so its scale is measured.
 // Only the $reach nearest are filtered, so a filter needs a large $reach.
 // $vector: vector
 // $reach: int
@@ -9,17 +10,18 @@
 // $as_of: time?
 // $known_at: time?
 // $sees: [string]?
+WITH vector.similarity.cosine([1.0, 0.0], [0.0, 1.0]) AS zero
 MATCH (p:MemoryPassage)
 WITH p.memory_id AS id, p.position AS position,
-     2 * vector.similarity.cosine(p.vector, $vector) - 1 AS cosine
+     (vector.similarity.cosine(p.vector, $vector) - zero) / (1 - zero) AS cosine
 ORDER BY cosine DESC, id
 LIMIT $reach
 MATCH (m:Memory {id: id})
-WITH m, id, position, cosine, $tags AS wanted_tags
+WITH m, id, position, cosine
 WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
   AND ($types IS NULL OR m.type IN $types)
   AND ($projects IS NULL OR m.project IN $projects OR m.project_path IN $projects)
-  AND ($tags IS NULL OR any(tag IN m.tags WHERE tag IN wanted_tags))
+  AND ($tags IS NULL OR any(tag IN $tags WHERE tag IN m.tags))
   AND ($min_importance IS NULL OR m.importance >= $min_importance)
   AND ($as_of IS NULL OR m.valid_from <= $as_of)
   AND ($known_at IS NULL OR m.created_at <= $known_at)

@@ -17,7 +17,7 @@ from memorygraph.settings import Settings
 ATTEMPTS = 6
 # Long enough for a first start that brings in a very large store.
 TIMEOUT_SECONDS = 1800.0
-_TIMES = ("as_of", "known_at", "since", "valid_from", "valid_until")
+_TIMES = ("as_of", "known_at", "since", "valid_from", "valid_until", "at")
 
 
 class Client:
@@ -89,7 +89,8 @@ class Client:
                     raise
         raise errors.DatabaseConnectionError(
             "The daemon keeps stopping or does not answer, so the request may not have been "
-            f"carried out. Its log is {self.settings.run_dir / wire.LOG_FILE}."
+            f"carried out. Its log is {self.settings.run_dir / wire.LOG_FILE}. If the store is "
+            "damaged, `memorygraph repair` rebuilds it."
         )
 
     def _connected(self) -> connection.Connection:

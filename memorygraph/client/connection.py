@@ -1,10 +1,12 @@
 """One connection to a store's daemon, which is started if need be."""
 
 import json
+import os
 import socket
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from memorygraph.service import wire
 from memorygraph.settings import Settings
 
 START_SECONDS = 60
+# A repair or a compaction of a very large store may have it for this long.
+BUSY_SECONDS = 1800
 GREETING_SECONDS = 20
 MAX_LOG_BYTES = 2**20
 
@@ -74,13 +78,15 @@ def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
     try:
         make_private_dir(settings.run_dir)
         # Under this lock, no older window can slip its own daemon in while we replace one.
-        with filelock.FileLock(settings.run_dir / wire.START_LOCK, timeout=2 * START_SECONDS):
-            with suppress(OSError):
-                connection = Connection(settings.run_dir, caller)
-                if connection.release >= wire.RELEASE:
-                    return connection
-                connection.stop_daemon()
-                _await_exit(settings.run_dir)
+        with filelock.FileLock(settings.run_dir / wire.START_LOCK, timeout=BUSY_SECONDS):
+            # A daemon that holds its lock is about to listen, or to leave.
+            deadline = time.monotonic() + BUSY_SECONDS
+            while _is_held(settings.run_dir) and time.monotonic() < deadline:
+                with suppress(OSError):
+                    connection = Connection(settings.run_dir, caller)
+                    if connection.release >= wire.RELEASE:
+                        return connection
+                    connection.stop_daemon()
             return _start(settings, caller)
     except ConnectionError:
         raise
@@ -102,21 +108,39 @@ def stop(run_dir: Path) -> int | None:
     return connection.pid
 
 
-def _await_exit(run_dir: Path, pid: int | None = None) -> None:
+@contextmanager
+def alone(settings: Settings) -> Iterator[None]:
+    """Have the store to ourselves. Open windows wait, and then start a new daemon."""
     import filelock
 
-    deadline = time.monotonic() + START_SECONDS
-    while time.monotonic() < deadline:
-        with (
-            suppress(filelock.Timeout),
-            filelock.FileLock(run_dir / wire.DAEMON_LOCK, timeout=0.05),
-        ):
-            return
+    make_private_dir(settings.run_dir)
+    with filelock.FileLock(settings.run_dir / wire.START_LOCK):
+        stop(settings.run_dir)
+        with filelock.FileLock(settings.run_dir / wire.DAEMON_LOCK):
+            mask = os.umask(0o077)
+            try:
+                yield
+            finally:
+                os.umask(mask)
+
+
+def _is_held(run_dir: Path) -> bool:
+    """Tell whether a daemon lives, after giving it a moment to leave."""
+    import filelock
+
+    try:
+        with filelock.FileLock(run_dir / wire.DAEMON_LOCK).acquire(0.05, poll_interval=0.01):
+            return False
+    except filelock.Timeout:
+        return True
+
+
+def _await_exit(run_dir: Path, pid: int) -> None:
+    while _is_held(run_dir):
         # A window that is still open may have started the next daemon already.
         with suppress(OSError, ValueError):
-            if pid and json.loads((run_dir / wire.ADDRESS_FILE).read_bytes())["pid"] != pid:
+            if json.loads((run_dir / wire.ADDRESS_FILE).read_bytes())["pid"] != pid:
                 return
-    raise DatabaseConnectionError("The daemon has not finished its work yet. Try again shortly.")
 
 
 def _start(settings: Settings, caller: dict[str, Any]) -> Connection:

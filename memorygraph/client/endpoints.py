@@ -70,9 +70,10 @@ class Graph:
             )
 
     def write(self, page: Page) -> None:
-        self._client.call("apply_change", {"change": page.records.model_dump(mode="json")})
-        if page.model and page.vectors:
-            self._client.call("put_vectors", {"model": page.model, "vectors": page.vectors})
+        vectors = {"model": page.model, "vectors": page.vectors}
+        self._client.call(
+            "apply_change", {"change": page.records.model_dump(mode="json")} | vectors
+        )
 
     def finish(self, progress: files.Progress) -> None:
         files.finish_indexing(self._client, self._client.call("catch_up")["remaining"], progress)

@@ -53,7 +53,7 @@ class Bolt:
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
             rows: list[Row] = []
             for statement in query.statements:
-                result = transaction.run(_with_twins(statement, query), dict(arguments))
+                result = transaction.run(with_twins(statement, query), dict(arguments))
                 rows = [{name: _plain(value) for name, value in dict(r).items()} for r in result]
             return rows
 
@@ -63,11 +63,15 @@ class Bolt:
             return (session.execute_write if query.writes else session.execute_read)(work)
 
     def atomically(self, work: Callable[[], T]) -> T:
+        revision = 0
+
         def locked(transaction: neo4j.ManagedTransaction) -> T:
+            nonlocal revision
             self._transaction = transaction
             try:
-                if not self.run(self._queries["engine/lock"], {}):
+                while not (taken := self.run(self._queries["engine/lock"], {})):
                     self.run(self._queries["engine/add_lock"], {})
+                revision = taken[0]["revision"]
                 return work()
             finally:
                 self._transaction = None
@@ -78,9 +82,11 @@ class Bolt:
                 try:
                     with self._session() as session:
                         return session.execute_write(locked)
-                except neo4j.exceptions.TransientError:
+                except neo4j.exceptions.Neo4jError as error:
                     # The driver's own patience is short, so that a server that is down shows soon.
-                    if time.monotonic() > deadline:
+                    # And a server without locks may report a lost race as a duplicate key.
+                    lost = error.is_retryable() or 0 < revision <= self._revision()
+                    if not lost or time.monotonic() > deadline:
                         raise
 
     def define(self, migration: Query, record: Callable[[], object]) -> None:
@@ -106,6 +112,9 @@ class Bolt:
     def close(self) -> None:
         self._driver.close()
 
+    def _revision(self) -> int:
+        return int(sum(row["revision"] for row in self.run(self._queries["engine/revision"], {})))
+
     def _session(self) -> "neo4j.Session":
         database = self._location.database or None
         return self._driver.session(database=database, bookmark_manager=self._bookmarks)
@@ -120,7 +129,7 @@ class Bolt:
             ):
                 transaction = await session.begin_transaction(timeout=question.seconds)
                 began = time.perf_counter()
-                text = _with_twins(question.query.statements[0], question.query)
+                text = with_twins(question.query.statements[0], question.query)
                 result = await transaction.run(text, dict(question.arguments))
                 rows = await result.fetch(question.max_rows + 1)
                 found = values.table(result.keys(), rows, question.max_rows, _converted)
@@ -166,7 +175,8 @@ class Bolt:
             ) from None
 
 
-def _with_twins(statement: str, query: Query) -> str:
+def with_twins(statement: str, query: Query) -> str:
+    """Make one of our reads prefer a time's twin in text."""
     is_ours = query.source and not query.writes
     return _TWINNED.sub(r"coalesce(r.\1_text, r.\1)", statement) if is_ours else statement
 

@@ -196,8 +196,10 @@ class Falkor:
         location = self._location
         # The client would otherwise send a write again after a stall, and so run it twice.
         options: dict[str, Any] = {"retry": None, "socket_connect_timeout": 4, "protocol": 2}
+        # Older servers can cut a character in half.
+        options["encoding_errors"] = "replace"
         options |= {"password": location.password} if location.password else {}
-        url = self._embedded.url() if self._embedded else location.uri
+        url = self._embedded.restart() if self._embedded else location.uri
         deadline = time.monotonic() + OWN_QUERY_SECONDS
         while True:
             try:

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
-from memorygraph.errors import ConfigurationError, DatabaseConnectionError
+from memorygraph.errors import ConfigurationError, DamagedStoreError, DatabaseConnectionError
 from memorygraph.locations import Location
 
 START_SECONDS = 60
@@ -43,11 +43,10 @@ class Server:
         if location.path and not self._folder.exists():
             _create(self._folder, location.path)
 
-    def url(self) -> str:
-        """Where the server listens. It is started if it is not running."""
-        if not self._process or self._process.poll() is not None or not self._socket.exists():
-            self.stop()
-            self._start()
+    def restart(self) -> str:
+        """Start the server, in place of any that has stopped answering, and give its URL."""
+        self.stop()
+        self._start()
         return f"unix://{quote(str(self._socket))}"
 
     def size(self) -> int:
@@ -93,9 +92,12 @@ class Server:
             if self._process.poll() is not None:
                 self.stop()
                 last_words = said.strip().rpartition("\n")[2].rpartition(" # ")[2]
-                raise DatabaseConnectionError(
-                    f"Cannot open the store {self._folder}: {last_words} It was left as it is."
+                kind = (
+                    DamagedStoreError
+                    if "AOF" in said or "append" in said
+                    else DatabaseConnectionError
                 )
+                raise kind(f"Cannot open the store {self._folder}: {last_words}")
             time.sleep(0.01)
 
 

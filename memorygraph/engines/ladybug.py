@@ -1,6 +1,7 @@
 """LadybugDB, the embedded default."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -15,7 +16,7 @@ from memorygraph.catalogue import Query
 from memorygraph.engines import ladybug_reader
 from memorygraph.engines.base import Question, Row, T
 from memorygraph.engines.ladybug_types import prepared
-from memorygraph.errors import BackendError, DatabaseConnectionError, QueryError
+from memorygraph.errors import BackendError, DamagedStoreError, DatabaseConnectionError, QueryError
 from memorygraph.models.results import Table
 
 
@@ -35,9 +36,11 @@ class Ladybug:
         try:
             self._database = ladybug_reader.database(str(path), read_only=read_only)
         except RuntimeError as error:
-            raise DatabaseConnectionError(
-                f"Cannot open the store {path}: {error} It was left as it is."
-            ) from None
+            is_sound = re.search(r"set lock|Permission denied|Read-only|No space|Mmap", str(error))
+            kind = DatabaseConnectionError if is_sound else DamagedStoreError
+            raise kind(f"Cannot open the store {path}: {error}") from None
+        except (MemoryError, ValueError, IndexError, OverflowError) as error:
+            raise DamagedStoreError(f"Cannot open the store {path}: {error!r}.") from None
         self._connect()
 
     def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:

@@ -3,6 +3,7 @@
 from memorygraph.errors import (
     BackendError,
     ConfigurationError,
+    DamagedStoreError,
     DatabaseConnectionError,
     MemoryGraphError,
     MemoryNotFoundError,
@@ -29,6 +30,7 @@ MemoryError = MemoryGraphError
 __all__ = [
     "BackendError",
     "ConfigurationError",
+    "DamagedStoreError",
     "DatabaseConnectionError",
     "Memory",
     "MemoryContext",

@@ -17,6 +17,8 @@ from memorygraph.models.fields import (
     now,
 )
 
+KEPT = "kept:"
+
 # Empty until the record is stored.
 RecordId = Annotated[Text, BeforeValidator(lambda value: "" if value is None else value)]
 
@@ -144,6 +146,8 @@ class Change(BaseModel):
     links: list[Relationship] = []
     deleted: list[str] = []
     deleted_links: list[Arrow] = []
+    # Facts about the store that must outlive its file. Their names begin with `KEPT`.
+    settings: dict[str, str] = {}
 
     @property
     def size(self) -> int:
@@ -156,6 +160,18 @@ class Change(BaseModel):
         for version in self.versions:
             grouped.setdefault(version.memory.id, []).append(version)
         return grouped
+
+
+class Commit(BaseModel):
+    """A change as it was written, with the request that asked for it and that request's answer."""
+
+    sequence: int
+    at: Instant
+    request_id: str
+    answer: str
+    change: Change
+    # A raw query made this change, which is therefore unknown.
+    is_raw: bool = False
 
 
 def title_from(content: str) -> str:

@@ -295,13 +295,9 @@ class ApplyChange(Request):
     """Records to write exactly as they are, from another store."""
 
     change: Change
-
-
-class PutVectors(Request):
-    """By memory id, each passage's position and its vector as base64 of 32-bit floats."""
-
-    model: str
-    vectors: dict[str, list[tuple[float, str]]]
+    # By memory id, each passage's position and its vector, as base64 of 32-bit floats.
+    vectors: dict[str, list[tuple[float, str]]] = {}
+    model: str | None = None
 
 
 class QueryGraph(Request):
@@ -323,3 +319,8 @@ class RunQuery(QueryGraph):
 
 class CancelQuery(Request):
     ticket: str
+
+
+class Restore(Request):
+    at: Instant | None = None
+    dry_run: bool = False

@@ -165,6 +165,34 @@ class Table(Result):
     seconds: float = 0
 
 
+class Saved(Result):
+    """A file that was written."""
+
+    path: str
+
+
+class Restored(Result):
+    """What the store held at a time and had lost since."""
+
+    at: Instant
+    memories: list[Named]
+    relationships: int
+
+
+class Finding(Result):
+    """The state of one part. With a `fix`, something is wrong."""
+
+    part: str
+    state: str
+    fix: str = ""
+
+
+class Checked(Result):
+    """What the doctor found."""
+
+    findings: list[Finding]
+
+
 class Health(Result):
     """The state of the store and of its daemon."""
 

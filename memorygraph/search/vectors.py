@@ -14,7 +14,7 @@ from memorygraph.engines.base import Row
 from memorygraph.models.records import Memory
 from memorygraph.search.filters import Filter
 from memorygraph.store.keywords import fingerprint
-from memorygraph.store.paging import MODEL_SETTING
+from memorygraph.store.paging import MODEL_SETTING, Passages, passage_rows
 from memorygraph.store.store import Store
 
 if TYPE_CHECKING:
@@ -27,9 +27,6 @@ RETRY_SECONDS = 120
 LOAD_WAIT_SECONDS = 3.0
 FRESH_WAIT_SECONDS = 0.5
 FRESH = 8
-
-# Each passage of a memory: how far into the text it begins, and its vector.
-Passages = list[tuple[float, list[float]]]
 
 log = logging.getLogger(__name__)
 
@@ -209,13 +206,7 @@ class Vectors:
     def _add(self, passages: Mapping[str, Passages]) -> None:
         db = self._store.db
         embedded = set(db.column("index/embedded", ids=[f"{key}#0" for key in passages]))
-        rows = [
-            {"id": f"{key}#{n}", "memory_id": key, "position": position, "vector": vector}
-            for key in passages
-            if key not in embedded
-            for n, (position, vector) in enumerate(passages[key])
-        ]
-        if rows:
+        if rows := passage_rows({k: found for k, found in passages.items() if k not in embedded}):
             db.run("index/create_passages", rows=rows)
             self.batches += 1
 

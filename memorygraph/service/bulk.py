@@ -2,12 +2,12 @@
 
 import logging
 import uuid
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from memorygraph.errors import ValidationError
 from memorygraph.models import requests
-from memorygraph.models.records import Change, Relationship
+from memorygraph.models.records import KEPT, Change, Relationship
 from memorygraph.models.results import Imported, Indexed, Page, Result
 from memorygraph.service import memories
 from memorygraph.service.context import Caller, Workspace
@@ -52,13 +52,9 @@ def export_page(space: Workspace, _: Caller, request: requests.ExportPage) -> Pa
     return paging.page(space.store, request.after, request.limit, request.with_vectors)
 
 
-def put_vectors(space: Workspace, _: Caller, request: requests.PutVectors) -> Result:
-    passages = {
-        key: [(position, paging.unpacked(vector)) for position, vector in packed]
-        for key, packed in request.vectors.items()
-    }
-    space.vectors.take(request.model, passages)
-    return Result()
+def keep_vectors(space: Workspace, request: requests.ApplyChange, _: Change, __: Result) -> None:
+    if request.model and request.vectors:
+        space.vectors.take(request.model, paging.unpacked(request.vectors))
 
 
 def catch_up(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
@@ -71,27 +67,30 @@ def reindex(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
     return Indexed(remaining=space.store.db.value("memories/count"))
 
 
-def bring_in_original(store: Store, path: Path) -> list[str]:
+def bring_in_original(store: Store, path: Path, home: Path) -> list[str]:
     """Copy memorygraphMCP's SQLite store in, once, and give what its owner should be told.
 
     Records that are already here are passed over, so an interrupted run carries on.
     """
-    marker = f"imported:{uuid.uuid5(uuid.NAMESPACE_URL, path.as_uri())}"
+    # The name follows a home that moves, so the file is not brought in a second time there.
+    name = path.relative_to(home).as_posix() if path.is_relative_to(home) else path.as_uri()
+    marker = f"{KEPT}imported:{name!a}"
     if not path.is_file() or store.db.setting(marker):
         return []
     report = Imported()
 
-    def plan(batch: requests.ImportRecords) -> Callable[[], tuple[Change, str]]:
+    def plan(batch: requests.ImportRecords) -> tuple[Change, str]:
+        batch.skip_duplicates = True
         change, done = import_records(store, Caller(), batch)
-        return lambda: (change, done.model_dump_json())
+        return change, done.model_dump_json()
 
     try:
         for batch in records.batches(original_sqlite.read(path), report.skipped):
-            batch.skip_duplicates = True
-            report.add(Imported.model_validate_json(store.commit(uuid.uuid4().hex, plan(batch))))
+            answer = store.commit(uuid.uuid4().hex, partial(plan, batch))
+            report.add(Imported.model_validate_json(answer))
     except ValidationError as error:
         return [f"{error} It is tried again at the next start."]
-    store.db.set(marker, store.now().isoformat())
+    store.commit(uuid.uuid4().hex, lambda: (Change(settings={marker: "yes"}), "{}"))
     for reason in report.skipped:
         log.warning("%s: %s", path, reason)
     skipped = f"; the daemon's log has {len(report.skipped)} notes on it" if report.skipped else ""

@@ -46,7 +46,12 @@ def run_query(space: Workspace, _: Caller, request: requests.RunQuery) -> Table:
         raise QueryError("Too many other queries are running. Try again shortly.")
     _running[request.ticket] = question.cancelled
     try:
-        return store.write_raw(question) if writes else store.db.engine.read(question)
+        if not writes:
+            return store.db.engine.read(question)
+        answer = store.write_raw(question)
+        if space.backups:
+            space.backups.take(store, "raw")
+        return answer
     finally:
         _running.pop(request.ticket, None)
         _AT_ONCE.release()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from memorygraph.safety.backups import Backups
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
 from memorygraph.store.store import Store
@@ -25,6 +26,7 @@ class Workspace:
     """An open store with its helpers."""
 
     store: Store
+    backups: Backups | None
     vectors: Vectors
     similar: Similar
     db_path: str

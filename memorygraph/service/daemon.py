@@ -55,7 +55,10 @@ class Daemon:
         threading.Thread(target=self._accept, args=[self._listen()], daemon=True).start()
         while not self._stopping.wait(TICK_SECONDS):
             now = time.monotonic()
-            if (not self._clients and now > self._leave_at) or self._store_is_gone():
+            is_working = self._service and self._service.is_working
+            if not self._clients and now > self._leave_at and not is_working:
+                self._leave(may_compact=True)
+            if self._store_is_gone():
                 break
             if self._service and now - self._last_request > QUIET_SECONDS:
                 try:
@@ -112,11 +115,17 @@ class Daemon:
         welcome.start()
         while (request := wire.receive(stream, wire.MAX_MESSAGE_BYTES)).get("operation") != "stop":
             welcome.join()
-            reply = None if self._store_is_gone() else self._answer(request)
+            is_over = self._stopping.is_set() or self._store_is_gone()
+            reply = None if is_over else self._answer(request)
             # While we are leaving, an error is only an effect of that: the client will retry.
             if reply is None or ("error" in reply and self._stopping.is_set()):
                 break
+            is_last = self._service and self._service.is_spent
+            if is_last:
+                self._stopping.set()
             client.sendall(wire.encode(reply))
+            if is_last:
+                break
         self._stopping.set()
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -151,7 +160,7 @@ class Daemon:
             and not (where.file if where.path else self._settings.run_dir).exists()
         )
 
-    def _leave(self) -> NoReturn:
+    def _leave(self, *, may_compact: bool = False) -> NoReturn:
         self._stopping.set()
         try:
             if not self._store_is_gone():
@@ -159,7 +168,9 @@ class Daemon:
                 if self._socket_path:
                     self._socket_path.unlink(missing_ok=True)
                 if self._service:
-                    self._service.close()
+                    self._service.close(may_compact=may_compact)
+        except Exception:
+            log.exception("Closing the store failed")
         finally:
             # Other threads may be inside a download or a model. Their work is safe to drop.
             os._exit(0)

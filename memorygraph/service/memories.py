@@ -10,7 +10,7 @@ from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreM
 from memorygraph.models.results import Written
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.service import links
-from memorygraph.service.context import Caller
+from memorygraph.service.context import Caller, Workspace
 from memorygraph.store.store import PRESENT, Store
 
 Plan = tuple[Change, Written]
@@ -55,6 +55,13 @@ def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
     return change, Written(
         id=source.id, changed=not twin, created_links=[k.id for k in change.links]
     )
+
+
+def point_out_similar(space: Workspace, _: StoreMemory, change: Change, written: Written) -> None:
+    linked = {end for link in change.links for end in link.ends}
+    for memory in change.memories:
+        if memory.type is not MemoryType.CONVERSATION:
+            written.similar = space.similar.to(memory, linked)
 
 
 def put_memory(store: Store, caller: Caller, request: PutMemory) -> Plan:

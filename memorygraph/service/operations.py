@@ -7,7 +7,7 @@ from typing import Any
 from memorygraph.models import requests
 from memorygraph.models.records import Change
 from memorygraph.models.results import Imported, Result, Written
-from memorygraph.service import bulk, console, links, memories, overview, reads
+from memorygraph.service import bulk, console, links, memories, overview, reads, upkeep
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.replies import briefing, hits, records
 from memorygraph.store.store import Store
@@ -33,11 +33,17 @@ class Write:
     text: Callable[[Any], str] = Result.model_dump_json
     uses_index: bool = False
     result: type[Result] = Written
+    # An extra, given the request, the change and the answer. The write stands if it fails.
+    afterwards: Callable[[Workspace, Any, Change, Any], None] | None = None
 
 
 OPERATIONS: dict[str, Read | Write] = {
     "store_memory": Write(
-        requests.StoreMemory, memories.store_memory, records.stored, uses_index=True
+        requests.StoreMemory,
+        memories.store_memory,
+        records.stored,
+        uses_index=True,
+        afterwards=memories.point_out_similar,
     ),
     "put_memory": Write(requests.PutMemory, memories.put_memory, uses_index=True),
     "update_memory": Write(requests.UpdateMemory, memories.update_memory, records.updated),
@@ -71,11 +77,16 @@ OPERATIONS: dict[str, Read | Write] = {
     ),
     "health": Read(requests.Nothing, overview.health),
     "export_page": Read(requests.ExportPage, bulk.export_page),
-    "apply_change": Write(requests.ApplyChange, bulk.apply_change, result=Result),
-    "put_vectors": Read(requests.PutVectors, bulk.put_vectors),
+    "apply_change": Write(
+        requests.ApplyChange, bulk.apply_change, result=Result, afterwards=bulk.keep_vectors
+    ),
     "query_graph": Read(requests.QueryGraph, console.query_graph, console.as_text, aside=True),
     "run_query": Read(requests.RunQuery, console.run_query, aside=True),
     "cancel_query": Read(requests.CancelQuery, console.cancel_query, aside=True),
+    "backup": Read(requests.Nothing, upkeep.backup, aside=True),
+    "restore": Read(requests.Restore, upkeep.restore, aside=True),
+    "scrub": Read(requests.DeleteMemory, upkeep.scrub, aside=True),
+    "check": Read(requests.Nothing, upkeep.check, aside=True),
     "catch_up": Read(requests.Nothing, bulk.catch_up),
     "reindex": Read(requests.Nothing, bulk.reindex),
 }

@@ -2,48 +2,63 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any
 
 from memorygraph import errors
-from memorygraph.errors import ValidationError
-from memorygraph.models.kinds import MemoryType, suggestion
+from memorygraph.models.kinds import suggestion
 from memorygraph.models.records import Change
-from memorygraph.models.requests import Request, StoreMemory
-from memorygraph.models.results import Result, Written
+from memorygraph.models.requests import Request
+from memorygraph.models.results import Result
+from memorygraph.safety import rebuilding
+from memorygraph.safety.opening import open_store
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
 from memorygraph.service import bulk
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.operations import OPERATIONS, Read, Write
 from memorygraph.settings import Settings
-from memorygraph.store.store import Store
 
-# After this many writes, a quiet moment is used to tidy up.
+# After this many writes, a quiet moment is used to tidy up. Without one, after this many more.
 REST_AFTER_WRITES = 50
+BUSY_REST_AFTER_WRITES = 2000
 
 log = logging.getLogger(__name__)
 
 
 class Service:
-    """Safe to call from many threads. Operations run one at a time, so each sees a whole state."""
+    """Safe to call from many threads. Operations run one at a time, so each sees a whole state.
+
+    Once it `is_spent`, the engine's state is unknown, and a new process must open the store.
+    """
 
     def __init__(self, settings: Settings) -> None:
-        store = Store.open(settings.location)
-        try:
-            is_default = settings.location.engine == "ladybugdb"
-            notices = bulk.bring_in_original(store, settings.sqlite_path) if is_default else []
-        except BaseException:
-            store.close()
-            raise
+        self._location = settings.location
+        store, backups = open_store(settings)
         vectors = Vectors(store, settings.home / "models")
-        self.space = Workspace(store, vectors, Similar(store), settings.location.shown, notices)
+        self.space = Workspace(store, backups, vectors, Similar(store), self._location.shown, [])
         self._rested_at = store.sequence
+        self.is_spent = False
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            if self._location.engine == "ladybugdb":
+                notices = bulk.bring_in_original(store, settings.sqlite_path, settings.home)
+                self.space.notices.extend(notices)
+            on_failure.pop_all()
+
+    @property
+    def is_working(self) -> bool:
+        """Whether a snapshot is being taken."""
+        return bool(self.space.backups and self.space.backups.is_working)
 
     def answer(self, message: Mapping[str, Any]) -> dict[str, Any]:
         """Wrap the outcome of `handle` as `wire` carries it."""
         try:
             return {"result": self.handle(message)}
         except errors.MemoryGraphError as error:
+            if isinstance(error, errors.BackendError) and self._location.path:
+                self.is_spent = True
+                error.message += " If this goes on, run `memorygraph doctor`."
             return {"error": errors.to_wire(error)}
 
     def handle(self, message: Mapping[str, Any]) -> Any:
@@ -64,7 +79,8 @@ class Service:
     ) -> Result:
         """Run an operation. When this returns, its write is committed."""
         if name not in OPERATIONS:
-            raise ValidationError(f"Unknown tool: {name[:100]!r}.{suggestion(name, OPERATIONS)}")
+            hint = suggestion(name, OPERATIONS)
+            raise errors.ValidationError(f"Unknown tool: {name[:100]!r}.{hint}")
         operation, store = OPERATIONS[name], self.space.store
         request = operation.request.parse(arguments)
         if isinstance(operation, Read) and operation.aside:
@@ -74,32 +90,45 @@ class Service:
         with store.db.lock:
             while operation.uses_index and store.keywords.catch_up():
                 pass
-            if isinstance(operation, Write):
-                return self._commit(operation, request, caller, request_id)
-            return operation.answer(self.space, caller, request)
+            if isinstance(operation, Read):
+                return operation.answer(self.space, caller, request)
+            return self._commit(operation, request, caller, request_id)
 
     def use_quiet_moment(self) -> None:
         """Do a little of the work that no request should have to wait for."""
         store = self.space.store
         with store.db.lock:
-            writes = store.sequence + self.space.vectors.batches
             if store.keywords.behind:
                 store.keywords.catch_up()
-            elif writes - self._rested_at >= REST_AFTER_WRITES and not self.space.vectors.is_busy:
-                self._rested_at = writes
-                store.rest()
+            elif not self.space.vectors.is_busy:
+                self._tidy(is_quiet=True)
 
-    def close(self) -> None:
+    def close(self, *, may_compact: bool = False) -> None:
         """Close the store, once the operation under way has ended."""
-        with self.space.store.db.lock:
-            self.space.vectors.close()
-            self.space.store.close()
+        space = self.space
+        with space.store.db.lock:
+            space.vectors.close()
+            try:
+                if may_compact and space.backups and rebuilding.is_bloated(space.store):
+                    rebuilding.compact(self._location, space.store)
+            finally:
+                space.store.close()
+                if space.backups:
+                    space.backups.journal.close()
+
+    def _tidy(self, *, is_quiet: bool) -> None:
+        store, backups = self.space.store, self.space.backups
+        writes = store.sequence + self.space.vectors.batches
+        if writes - self._rested_at >= (REST_AFTER_WRITES if is_quiet else BUSY_REST_AFTER_WRITES):
+            self._rested_at = writes
+            store.rest()
+        if backups:
+            backups.take_if_due(store, is_quiet=is_quiet)
 
     def _commit(
         self, operation: Write, request: Request, caller: Caller, request_id: str
     ) -> Result:
-        store = self.space.store
-        change = Change()
+        store, change = self.space.store, Change()
 
         def plan() -> tuple[Change, str]:
             nonlocal change
@@ -107,13 +136,11 @@ class Service:
             return change, result.model_dump_json()
 
         result = operation.result.model_validate_json(store.commit(request_id, plan))
-        if isinstance(request, StoreMemory) and isinstance(result, Written):
-            linked = {end for link in change.links for end in link.ends}
-            try:
-                for memory in change.memories:
-                    if memory.type is not MemoryType.CONVERSATION:
-                        result.similar = self.space.similar.to(memory, linked)
-            except Exception:
-                # The write stands, and the caller must hear that it does.
-                log.exception("Looking for near matches failed")
+        try:
+            if operation.afterwards:
+                operation.afterwards(self.space, request, change, result)
+            self._tidy(is_quiet=False)
+        except Exception:
+            # The write stands, and the caller must hear that it does.
+            log.exception("The step after a write failed")
         return result

@@ -9,8 +9,8 @@ from memorygraph import catalogue
 from memorygraph.engines.base import Engine, Row, T
 from memorygraph.models.kinds import RelationshipType
 
-# A LIMIT that cuts nothing.
-EVERYTHING = 2**31 - 1
+# A LIMIT that cuts nothing in a store of a supported size. Some servers allocate for all of it.
+EVERYTHING = 5_000_000
 
 
 class Database:
@@ -67,6 +67,10 @@ class Database:
         """Read one of the store's own settings."""
         value: str | None = self.value("meta/get", name=name)
         return value
+
+    def settings(self, prefix: str) -> dict[str, str]:
+        """Read the store's own settings whose names begin like this."""
+        return {row["name"]: row["value"] for row in self.run("meta/all", prefix=prefix)}
 
     def set(self, name: str, value: str) -> None:
         """Change one of the store's own settings."""

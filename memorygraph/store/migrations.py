@@ -35,6 +35,11 @@ def pending(db: Database) -> list[Query]:
     return known[len(applied) :]
 
 
+def is_new(db: Database) -> bool:
+    """Tell whether no migration has run yet. A store that we must not touch is refused."""
+    return any(migration.name.startswith("migrations/0001") for migration in pending(db))
+
+
 def apply(db: Database) -> None:
     """Run each pending migration, and record it."""
     migrations = pending(db)

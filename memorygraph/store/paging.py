@@ -2,14 +2,18 @@
 
 import base64
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from memorygraph.catalogue import VECTOR_SIZE
+from memorygraph.engines.base import Row
 from memorygraph.models.records import Change
 from memorygraph.models.results import Page
 from memorygraph.store import adoption, rows
 from memorygraph.store.database import EVERYTHING
 from memorygraph.store.store import Store
+
+# Each passage of a memory: how far into the text it begins, and its vector.
+Passages = list[tuple[float, list[float]]]
 
 MODEL_SETTING = "embedding_model"
 PAGE_CHARACTERS = 4_000_000
@@ -52,5 +56,18 @@ def unadopted(store: Store) -> Page:
     return Page(records=Change(links=links), total=0)
 
 
-def unpacked(text: str) -> list[float]:
-    return list(_VECTOR.unpack(base64.b64decode(text)))
+def unpacked(vectors: Mapping[str, list[tuple[float, str]]]) -> dict[str, Passages]:
+    """Read the vectors of a page."""
+    return {
+        key: [(position, list(_VECTOR.unpack(base64.b64decode(text)))) for position, text in packed]
+        for key, packed in vectors.items()
+    }
+
+
+def passage_rows(passages: Mapping[str, Passages]) -> list[Row]:
+    """The rows of `index/create_passages`."""
+    return [
+        {"id": f"{key}#{n}", "memory_id": key, "position": position, "vector": vector}
+        for key in passages
+        for n, (position, vector) in enumerate(passages[key])
+    ]

@@ -23,13 +23,12 @@ from memorygraph.text import link_context
 _FROM_CONTEXT = (
     "project_path",
     "files_involved",
-    "languages",
-    "frameworks",
     "tenant_id",
     "team_id",
     "created_by",
     "visibility",
 )
+_FOLDED = ("languages", "frameworks")
 # No query looks at these fields of a link, so they share one JSON property.
 _LINK_DETAILS = {
     "evidence_count",
@@ -49,6 +48,7 @@ def from_memory(memory: Memory) -> Row:
     return {
         **dict(memory),
         **{name: getattr(context, name) for name in _FROM_CONTEXT},
+        **{name: [text.lower() for text in getattr(context, name)] for name in _FOLDED},
         **access.audience_of(memory),
         "context": memory.context and memory.context.model_dump_json(exclude_none=True),
         "exact": json.dumps(exact) if exact else None,

@@ -1,19 +1,22 @@
 """The graph of memories: reads by id and by time, and the one place where it is written."""
 
+import uuid
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from memorygraph.disk import make_private_dir
 from memorygraph.engines import opening
 from memorygraph.engines.base import Question, Row
-from memorygraph.errors import MemoryNotFoundError
+from memorygraph.errors import MemoryNotFoundError, QueryError
 from memorygraph.locations import Location
 from memorygraph.models import fields
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import (
     Arrow,
     Change,
+    Commit,
     Memory,
     Relationship,
     Step,
@@ -53,44 +56,45 @@ class Store:
         self.keywords = KeywordIndex(db)
         # Told the ids of the memories whose searchable text a write has changed.
         self.on_new_text: Callable[[list[str]], None] = lambda _: None
+        # Records a commit outside the engine, and takes that back if the block inside fails.
+        self.journal: Callable[[Commit], AbstractContextManager[None]] | None = None
         # The number of the last write.
         self.sequence = 0
+        self._is_closed = False
         self._latest = fields.now()
 
     @classmethod
     def open(cls, location: Location) -> "Store":
-        """Open a store, or create it, and bring it up to date."""
-        if location.path:
-            make_private_dir(location.path.parent)
-        if (
-            location.engine == "ladybugdb"
-            and location.file.is_file()
-            and location.file.stat().st_size
-        ):
-            # Opening for writing can change the file, so a store is inspected without that first.
-            cls.peek(location).close()
-        store = cls.peek(location, read_only=False)
-        try:
-            store._bring_up_to_date()
-        except BaseException:
-            store.close()
-            raise
+        """Open a store, or create it, and bring its schema up to date."""
+        with ExitStack() as on_failure:
+            store = cls.peek(location, read_only=False)
+            on_failure.callback(store.close)
+            migrations.apply(store.db)
+            store.keywords.check_analyser()
+            on_failure.pop_all()
         return store
 
     @classmethod
     def peek(cls, location: Location, *, read_only: bool = True) -> "Store":
         """Open a store as it is, without changing it."""
-        store = cls(Database(opening.connect(location, read_only=read_only)))
-        try:
-            migrations.pending(store.db)
-        except BaseException:
-            store.close()
-            raise
+        if location.path:
+            make_private_dir(location.path.parent)
+        with ExitStack() as on_failure:
+            store = cls(Database(opening.connect(location, read_only=read_only)))
+            on_failure.callback(store.close)
+            if not migrations.is_new(store.db):
+                for latest in store.db.run("receipts/latest"):
+                    store.sequence = latest["sequence"] or 0
+                    written_at = fields.instant(latest["written_at"] or store._latest)
+                    store._latest = max(store._latest, written_at)
+            on_failure.pop_all()
         return store
 
     def close(self) -> None:
         with self.db.lock:
-            self.db.engine.close()
+            if not self._is_closed:
+                self._is_closed = True
+                self.db.engine.close()
 
     def now(self) -> datetime:
         """The present. It never repeats or runs backwards, even if the clock is set back."""
@@ -172,7 +176,9 @@ class Store:
         ids = self.db.column("search/posted", term=fingerprint(memory))
         return list(self.memories(ids).values())
 
-    def commit(self, request_id: str, plan: Callable[[], tuple[Change, str]]) -> str:
+    def commit(
+        self, request_id: str, plan: Callable[[], tuple[Change, str]], *, is_raw: bool = False
+    ) -> str:
         """Plan and write a change, and give its answer. Every write of a record comes here.
 
         A request that has been committed before is only answered again.
@@ -182,18 +188,32 @@ class Store:
             if receipt := self.db.value("receipts/get", id=request_id):
                 return receipt, None
             change, answer = plan()
-            before = self.memories([*(memory.id for memory in change.memories), *change.deleted])
-            reworded = writing.apply(self.db, self.keywords, change, before)
-            receipt = {"result": answer, "written_at": self.now(), "sequence": self.sequence + 1}
-            self.db.run("receipts/create", id=request_id, **receipt)
+            commit = Commit(
+                sequence=self.sequence + 1,
+                at=self.now(),
+                request_id=request_id,
+                answer=answer,
+                change=change,
+                is_raw=is_raw,
+            )
+            reworded = self._apply(commit)
+            if self.journal:
+                # The journal reaches the disk while the engine commits.
+                recording.enter_context(self.journal(commit))
             return answer, reworded
 
-        with self.db.lock:
+        with self.db.lock, ExitStack() as recording:
             answer, reworded = self.db.atomically(work)
             if reworded is not None:
                 self.sequence += 1
                 self.on_new_text(reworded)
         return answer
+
+    def replay(self, commit: Commit) -> None:
+        """Write again what a safety copy holds."""
+        with self.db.lock:
+            self.db.atomically(lambda: self._apply(commit))
+            self.sequence, self._latest = commit.sequence, max(self._latest, commit.at)
 
     def write_raw(self, question: Question) -> Table:
         """Run a person's statement, and then put the index right."""
@@ -201,9 +221,20 @@ class Store:
             # If we die in between, the next start mends it.
             self.db.set(_UNMENDED, "yes")
             try:
-                return self.db.engine.write(question)
-            finally:
-                self._mend()
+                answer = self.db.engine.write(question)
+            except QueryError:
+                self.db.set(_UNMENDED, "")
+                raise
+            self.mend()
+        return answer
+
+    def mend(self) -> None:
+        """Take in what was written around us."""
+        if not self.db.setting(_UNMENDED):
+            return adoption.adopt(self.db)
+        self.on_new_text(adoption.mend(self.db, self.keywords))
+        self.commit(uuid.uuid4().hex, lambda: (Change(), "{}"), is_raw=True)
+        return self.db.set(_UNMENDED, "")
 
     def rest(self) -> None:
         """Use a quiet moment to drop old receipts and to let the engine tidy up."""
@@ -212,21 +243,13 @@ class Store:
                 self.db.run("receipts/prune", before=fields.instant(latest) - RECEIPT_LIFE)
             self.db.settle()
 
-    def _bring_up_to_date(self) -> None:
-        migrations.apply(self.db)
-        self.keywords.check_analyser()
-        (latest,) = self.db.run("receipts/latest")
-        if latest["written_at"]:
-            self.sequence = latest["sequence"]
-            self._latest = max(self._latest, fields.instant(latest["written_at"]))
-        if self.db.setting(_UNMENDED):
-            self._mend()
-        else:
-            adoption.adopt(self.db)
-
-    def _mend(self) -> None:
-        self.on_new_text(adoption.mend(self.db, self.keywords))
-        self.db.set(_UNMENDED, "")
+    def _apply(self, commit: Commit) -> list[str]:
+        change = commit.change
+        before = self.memories([*(memory.id for memory in change.memories), *change.deleted])
+        reworded = writing.apply(self.db, self.keywords, change, before)
+        receipt = {"result": commit.answer, "written_at": commit.at, "sequence": commit.sequence}
+        self.db.run("receipts/create", id=commit.request_id, **receipt)
+        return reworded
 
     def _hop(
         self,

@@ -33,6 +33,8 @@ def apply(
     if change.deleted:
         db.run("memories/delete", ids=change.deleted)
         db.run("versions/delete", ids=change.deleted)
+    for name, value in change.settings.items():
+        db.set(name, value)
 
     edited = [memory for memory in change.memories if memory.id in before]
     index.set_audiences([m for m in edited if audience_of(m) != audience_of(before[m.id])])

@@ -88,8 +88,9 @@ def checked(script: str, *, may_write: bool = False) -> tuple[str, bool]:
     tokens = [token for token in _tokens(statement) if token.kind != "blank"]
     _check_shape(tokens)
     keywords = list(_keywords(tokens))
-    if tokens[0].text.upper() not in _STARTS | {"CREATE", "MERGE"}:
-        keywords.insert(0, tokens[0].text + " at the start")
+    first = next((t.text for t in tokens if t.text.upper() not in ("EXPLAIN", "PROFILE")), "")
+    if first.upper() not in _STARTS | {"CREATE", "MERGE"}:
+        keywords.insert(0, f"{first} at the start")
     writes = False
     for word in keywords:
         if word in _WRITING and not may_write:
@@ -135,7 +136,7 @@ def _keywords(tokens: list[Token]) -> Iterator[str]:
         is_label_or_key = before in (".", ":") or (following == ":" and before in ("{", ","))
         # After a colon there may also be a map's value, which can begin with a keyword.
         is_label_or_key &= before != ":" or word not in ("CASE", "NOT")
-        if kind in ("word", "name") and following == "(" and before == ".":
+        if kind in ("word", "name") and following == "(" and (before == "." or "." in text):
             name = _dotted_name(texts, at)
             if name.partition(".")[0] not in _NAMESPACES and name not in _PROCEDURES:
                 yield f"{name}()"

@@ -28,7 +28,7 @@ ORIGINAL_MAX_TITLE = 200
 _LINK_ARRAYS = ("relationships", "ended_relationships")
 
 
-def write(pages: Iterable[Change], out: TextIO, backend: str) -> tuple[int, int]:
+def write(pages: Iterable[Change], out: TextIO, backend: str, **more: object) -> tuple[int, int]:
     """Write one record a line, and give the numbers of memories and of links."""
     now = fields.now()
     header = {
@@ -38,7 +38,7 @@ def write(pages: Iterable[Change], out: TextIO, backend: str) -> tuple[int, int]
         "export_date": fields.stamp(now),
         "backend_type": backend,
     }
-    out.write(json.dumps(header)[:-1] + ',\n"memories": [')
+    out.write(json.dumps(header | more)[:-1] + ',\n"memories": [')
     counts = dict.fromkeys(("memories", *_LINK_ARRAYS), 0)
 
     def add(array: str, file: Any, record: dict[str, Any]) -> None:
@@ -86,6 +86,18 @@ def read(path: Path) -> tuple[int, Iterator[Record]]:
         )
     )
     return sum(map(len, arrays.values())), records
+
+
+def read_own(lines: Iterator[str]) -> Iterator[Entry | Relationship]:
+    """Stream what `write` wrote and nobody has touched, from its second line on."""
+    for line in lines:
+        if line.startswith("{"):
+            item = json.loads(line.rstrip(",\n"))
+            if "from_memory_id" in item:
+                yield Relationship.model_validate(item)
+            else:
+                versions = [Version.model_validate(v) for v in item.get("versions", [])]
+                yield Entry(Memory.model_validate(item | item.get("exact", {})), versions)
 
 
 def _load(path: Path) -> Any:

@@ -4,11 +4,12 @@ import io
 import sys
 
 from memorygraph.errors import MemoryGraphError
-from memorygraph.fronts.cli import files, memories, migrate, output, root, shell
+from memorygraph.fronts.cli import files, memories, migrate, output, root, shell, upkeep
 
 command = root.memorygraph
-for _command in (*memories.COMMANDS, *files.COMMANDS, *shell.COMMANDS, *migrate.COMMANDS):
-    command.add_command(_command)
+for _module in (memories, files, shell, migrate, upkeep):
+    for _command in _module.COMMANDS:
+        command.add_command(_command)
 
 
 def main() -> None:

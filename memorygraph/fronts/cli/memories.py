@@ -118,11 +118,22 @@ def link(client: Client, /, as_json: bool, **given: Any) -> None:
 
 @click.command()
 @click.argument("memory_id")
+@click.option("--purge", is_flag=True, help="Also from the backups and the engine's file.")
 @output.json_option
 @click.pass_obj
-def delete(client: Client, /, as_json: bool, **given: Any) -> None:
+def delete(client: Client, memory_id: str, purge: bool, as_json: bool) -> None:
     """Delete a memory with its versions and links."""
-    _run(client, "delete_memory", as_json, given)
+    if not purge:
+        _run(client, "delete_memory", as_json, {"memory_id": memory_id})
+        return
+    from memorygraph.client import upkeep
+
+    for path in upkeep.purge(client, memory_id):
+        output.note(f"{path} was not changed, and may hold a copy.")
+    said = (
+        f"Memory deleted successfully: {memory_id}\nIt is in no backup and not in the store's file."
+    )
+    output.data({"id": memory_id, "purged": True}) if as_json else output.reply(said)
 
 
 COMMANDS = (store, recall, show, link, delete)

@@ -63,6 +63,16 @@ def note(text: str) -> None:
     print(inert(text), file=sys.stderr)
 
 
+def confirm(question: str, yes: bool) -> None:
+    """Go on only if the user agrees, or has said so in advance."""
+    try:
+        if yes or click.confirm(inert(question), err=True):
+            return
+    except click.Abort:
+        note("")
+    raise ValidationError("Nothing was changed. Answer y, or pass --yes.")
+
+
 def facts(rows: Mapping[str, object]) -> None:
     """Print aligned names and values on stderr."""
     width = max(map(len, rows)) + 2

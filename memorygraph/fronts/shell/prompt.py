@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
-from prompt_toolkit.completion import Completer, Completion
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import PygmentsLexer
 from pygments.lexers.graph import CypherLexer
 
@@ -48,11 +49,25 @@ class CypherCompleter(Completer):
                 return
 
 
+def _complete(event: KeyPressEvent) -> None:
+    """Finish a word at once if it can only be one thing, even while the menu is being drawn."""
+    buffer = event.current_buffer
+    choices = list(buffer.completer.get_completions(buffer.document, CompleteEvent()))
+    if buffer.complete_state and len(buffer.complete_state.completions) > 1:
+        buffer.complete_next()
+    elif len(choices) == 1:
+        buffer.apply_completion(choices[0])
+    else:
+        buffer.start_completion(select_first=True)
+
+
 def converse(session: Session) -> None:
     """Read and run until the end of input."""
     config, health = session.client.settings, session.client.call("health")
     history = config.home / "shell_history"
     history.touch(mode=0o600)
+    keys = KeyBindings()
+    keys.add("tab")(_complete)
     prompt: PromptSession[str] = PromptSession(
         "memorygraph# " if session.may_write else "memorygraph> ",
         multiline=Condition(lambda: not _is_ready(get_app().current_buffer.text.strip())),
@@ -60,6 +75,7 @@ def converse(session: Session) -> None:
         history=FileHistory(str(history)),
         auto_suggest=AutoSuggestFromHistory(),
         lexer=PygmentsLexer(CypherLexer),
+        key_bindings=keys,
         completer=CypherCompleter(session),
     )
     output.note(

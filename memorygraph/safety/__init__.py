@@ -1,0 +1,1 @@
+"""The safety copy of an embedded store: snapshots, a journal, and what rebuilds from them."""

@@ -1,0 +1,123 @@
+"""The append-only journal of commits.
+
+A segment is named after its first commit. Each line is a commit's number, the CRC-32 of its
+JSON, and that JSON.
+"""
+
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from io import FileIO
+from pathlib import Path
+
+from memorygraph.disk import replacing, sync_folder
+from memorygraph.errors import BackendError
+from memorygraph.models.records import Commit
+
+_sync = getattr(os, "fdatasync", os.fsync)
+
+
+class Journal:
+    """`last` is the number of the last commit that it holds, or 0."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._file: FileIO | None = None
+        self._syncer = ThreadPoolExecutor(1, "journal")
+        self.last = 0
+        self.last_raw = 0
+        self.bytes_since_cut = 0
+
+    def segments(self) -> dict[int, Path]:
+        """The files in order, by the number of their first commit."""
+        return {int(f.stem[8:]): f for f in sorted(self._folder.glob("journal-*[0-9].jsonl"))}
+
+    def open(self) -> None:
+        """Go on with the last segment. What a crash tore off its end was never acknowledged."""
+        for first, path in list(self.segments().items())[-1:]:
+            self.last, self.bytes_since_cut = first - 1, 0
+            for number, text, end in _lines(path):
+                self.last, self.bytes_since_cut = number, end
+                self.last_raw = number if text.endswith(b'"is_raw":true}') else self.last_raw
+            self._file = FileIO(path, "a")
+            self._file.truncate(self.bytes_since_cut)
+
+    def cut(self, after: int) -> None:
+        """Begin a new segment for the commits after this one."""
+        file = FileIO(self._folder / f"journal-{after + 1:012}.jsonl", "a")
+        sync_folder(self._folder)
+        if self._file:
+            self._file.close()
+        self._file, self.last, self.bytes_since_cut = file, after, 0
+
+    @contextmanager
+    def recording(self, commit: Commit) -> Iterator[None]:
+        """Have a commit on disk by the end of the block, unless the block fails."""
+        assert self._file
+        line, before = _line(commit), self.bytes_since_cut
+        try:
+            rest = memoryview(line)
+            while rest:
+                rest = rest[self._file.write(rest) :]
+            synced = self._syncer.submit(_sync, self._file.fileno())
+            yield
+            synced.result()
+        except BaseException as error:
+            self._file.truncate(before)
+            if not isinstance(error, OSError):
+                raise
+            raise BackendError(
+                f"The write was not saved, because {self._folder} cannot be written: "
+                f"{error.strerror}. Free some space there, and try again."
+            ) from None
+        self.last, self.bytes_since_cut = commit.sequence, before + len(line)
+        self.last_raw = commit.sequence if commit.is_raw else self.last_raw
+
+    def commits(self, after: int) -> Iterator[Commit]:
+        """The commits after this one. A damaged line shows as a gap in their numbers."""
+        segments = self.segments()
+        start = max((first for first in segments if first <= after + 1), default=0)
+        for path in (path for first, path in segments.items() if first >= start):
+            for number, text, _ in _lines(path):
+                if number > after:
+                    yield Commit.model_validate_json(text)
+
+    def rewrite(self, change: Callable[[Commit], object]) -> None:
+        """Let a function alter every commit."""
+        for path in self.segments().values():
+            with replacing(path) as out:
+                for _, text, _ in _lines(path):
+                    change(commit := Commit.model_validate_json(text))
+                    out.write(_line(commit).decode())
+        if self._file:
+            self._file.close()
+        self.open()
+
+    def close(self) -> None:
+        self._syncer.shutdown()
+        if self._file:
+            self._file.close()
+
+
+def _line(commit: Commit) -> bytes:
+    text = commit.model_dump_json().encode()
+    return b"%d %08x %s\n" % (commit.sequence, zlib.crc32(text), text)
+
+
+def _lines(path: Path) -> Iterator[tuple[int, bytes, int]]:
+    """Yield the number, the JSON and the end offset of each sound line."""
+    end = 0
+    with path.open("rb") as file:
+        for line in file:
+            end += len(line)
+            number, _, rest = line.partition(b" ")
+            text = rest[9:-1]
+            opening = b'{"sequence":%s,' % number
+            if (
+                line.endswith(b"\n")
+                and text.startswith(opening)
+                and rest[:8] == b"%08x" % zlib.crc32(text)
+            ):
+                yield int(number), text, end

@@ -1,0 +1,153 @@
+"""Builds a store's file anew: from its safety copy, or from itself to leave the dead space out."""
+
+import shutil
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from memorygraph.disk import sync_folder
+from memorygraph.errors import ValidationError
+from memorygraph.locations import Location
+from memorygraph.models import fields
+from memorygraph.models.records import Change, Commit
+from memorygraph.models.results import Page
+from memorygraph.safety.backups import Backups
+from memorygraph.safety.opening import IDENTITY, identity_of
+from memorygraph.settings import Settings
+from memorygraph.store import paging
+from memorygraph.store.store import Store
+
+MEGABYTE = 2**20
+_FRESH_SIZE = "bytes_a_memory"
+
+
+def repair(settings: Settings, progress: Callable[[int], None]) -> tuple[Path | None, list[str]]:
+    """Rebuild a store that nobody has open. Give where the old one went, and what was lost."""
+    location, backups, losses = settings.location, Backups(settings.backup_dir), []
+    base = next((s for s in reversed(backups.snapshots()) if s.is_sound()), None)
+    if not base and 1 not in backups.journal.segments():
+        raise ValidationError(
+            f"There is no sound safety copy in {backups.folder}, so nothing was changed. Move "
+            f"{location.shown} away to start afresh, then import any export that you have."
+        )
+    with _replacement(location) as new:
+        new.db.set(IDENTITY, identity_of(backups) or uuid.uuid4().hex)
+        _load(new, base.changes() if base else (), base.after if base else 0, progress)
+        for commit in backups.journal.commits(after=new.sequence):
+            if commit.sequence != new.sequence + 1:
+                losses.append(f"Writes before {commit.at:%FT%TZ} are damaged in the journal.")
+            if commit.is_raw:
+                losses.append(f"The raw query of {commit.at:%FT%TZ} is in no sound snapshot.")
+            new.replay(commit)
+            progress(1)
+        backups.journal.open()
+        # The new file's numbers go on after every number that the folder has seen.
+        last = max(new.sequence, backups.journal.last, *(s.after for s in backups.snapshots()))
+        _load(new, [Change()], last + 1, progress)
+        backups.journal.close()
+    aside = Path(f"{location.file}.damaged-{fields.now():%Y%m%dT%H%M%S.%f}")
+    return (aside if _swap(location, aside) else None), losses
+
+
+def is_bloated(store: Store) -> bool:
+    """Tell whether the file is over twice what its memories took when it was last built."""
+    each = float(store.db.setting(_FRESH_SIZE) or 10_000)
+    return bool(
+        store.db.engine.size() > 2 * each * store.db.value("memories/count") + 16 * MEGABYTE
+    )
+
+
+def compact(location: Location, store: Store) -> None:
+    """Copy an open store into a new file, and close it. Hold the store's lock."""
+
+    def pages(with_vectors: bool) -> Iterator[Page]:
+        return paging.pages(lambda after: paging.page(store, after, 1000, with_vectors))
+
+    with _replacement(location) as new:
+        for name, value in store.db.settings("").items():
+            new.db.set(name, value)
+        memories = (page.records.model_copy(update={"links": []}) for page in pages(False))
+        _load(new, memories, store.sequence)
+        for page in pages(True):
+            _load(new, [Change(links=page.records.links)], store.sequence)
+            if rows := paging.passage_rows(paging.unpacked(page.vectors)):
+                new.db.run("index/create_passages", rows=rows)
+        for subject in ("receipts", "events"):
+            _copy_nodes(store, new, subject)
+        while new.keywords.catch_up():
+            pass
+        new.db.settle()
+        each = new.db.engine.size() / max(1, new.db.value("memories/count"))
+        new.db.set(_FRESH_SIZE, str(each))
+    store.db.settle()
+    store.close()
+    _swap(location, None)
+
+
+def _copy_nodes(old: Store, new: Store, subject: str) -> None:
+    after = ""
+    while rows := old.db.column(f"{subject}/page", after=after):
+        declared = new.db.queries[f"{subject}/load"].parameters["rows"].item
+        assert declared
+        new.db.run(
+            f"{subject}/load", rows=[{k: row.get(k) for k in declared.fields} for row in rows]
+        )
+        after = rows[-1]["id"]
+
+
+def _load(
+    store: Store,
+    changes: Iterable[Change],
+    sequence: int,
+    progress: Callable[[int], None] = lambda _: None,
+) -> None:
+    for change in changes:
+        request = uuid.uuid4().hex
+        store.replay(
+            Commit(
+                sequence=sequence, at=store.now(), request_id=request, answer="{}", change=change
+            )
+        )
+        progress(change.size)
+
+
+@contextmanager
+def _replacement(location: Location) -> Iterator[Store]:
+    draft = _draft(location)
+    _remove(draft.file)
+    try:
+        with closing(Store.open(draft)) as store:
+            yield store
+            store.db.settle()
+    except BaseException:
+        _remove(draft.file)
+        raise
+
+
+def _draft(location: Location) -> Location:
+    return location._replace(path=Path(f"{location.path}.rebuilding"))
+
+
+def _swap(location: Location, aside: Path | None) -> bool:
+    """Put the draft in the store's place. Tell whether there was an old one."""
+    file, existed = location.file, location.file.exists()
+    if aside:
+        for suffix, part in _parts(file):
+            part.rename(f"{aside}{suffix}")
+    elif file.is_dir():
+        _remove(file)
+    # A closed engine leaves no log behind, so a single file is replaced in one step.
+    _draft(location).file.replace(file)
+    sync_folder(file.parent)
+    return existed
+
+
+def _parts(file: Path) -> list[tuple[str, Path]]:
+    suffixes = (".wal", ".wal.checkpoint", ".shadow", ".tmp", "")
+    return [(end, Path(f"{file}{end}")) for end in suffixes if Path(f"{file}{end}").exists()]
+
+
+def _remove(file: Path) -> None:
+    for _, part in _parts(file):
+        shutil.rmtree(part) if part.is_dir() else part.unlink()

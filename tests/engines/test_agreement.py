@@ -1,0 +1,75 @@
+"""The engines give the same answers, and a store moves between them unchanged."""
+
+import itertools
+import json
+import random
+import uuid
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from memorygraph.client import files
+from memorygraph.engines import opening
+from tests import workload
+from tests.support import raw
+
+OTHERS = ["falkordblite", "bolt", "falkordb"]
+
+
+@pytest.fixture
+def transcript(homes, empty, agents, with_model, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(engine):
+        ids, ticks = random.Random(1), itertools.count()
+        moment = [datetime(2026, 1, 1, tzinfo=UTC)]
+        agent = agents(homes(engine).settings(**empty(engine), **with_model))
+        monkeypatch.setattr(agent.service.space.store, "now", lambda: moment[0])
+        monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=ids.getrandbits(128)))
+        said = []
+        for step in workload.answers(agent, steps=300):
+            said.append(step)
+            moment[0] = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=1 + next(ticks))
+        return said
+
+    return run
+
+
+@pytest.mark.parametrize("engine_name", OTHERS)
+def test_the_same_operations_get_the_same_answers(transcript, engine_name):
+    expected = transcript("ladybugdb")
+    assert sum("relevant memories" in answer for *_, answer in expected) > 20
+    for ours, theirs in zip(expected, transcript(engine_name), strict=True):
+        assert ours == theirs
+
+
+def test_a_store_goes_round_every_engine(home, empty, with_model):
+    first = home.window(**with_model)
+    list(workload.answers(first, seed=3))
+    first.embedded()
+
+    def state(window):
+        assert window.data("health")["pending_embeddings"] == 0
+        return window.everything(), [window.recall(word) for word in workload.WORDS]
+
+    expected, variables = state(first), {"MEMORY_BACKEND": "ladybugdb"}
+    last = {"MEMORY_BACKEND": "ladybugdb", "MEMORY_LADYBUGDB_PATH": str(home.path / "last.lbug")}
+    for target in [*map(empty, OTHERS), last]:
+        ends = ("--from", variables["MEMORY_BACKEND"], "--to", target["MEMORY_BACKEND"])
+        assert home.json("migrate", *ends, env=variables | target)["verified"]
+        assert state(home.window(**target, **with_model)) == expected
+        variables = target
+
+
+def test_the_cypher_export_loads_into_a_bolt_server(agent, homes, empty, agents, tmp_path):
+    list(workload.answers(agent, steps=60))
+    agent.store("'; MATCH (n) DELETE n; //\n\\u0027 \\ \" \x1b\u2028 $rows 🧠", importance=1e-7)
+    files.export(agent, tmp_path / "all.cypher", "cypher")
+    config = homes("bolt").settings(**empty("bolt"))
+    with closing(opening.connect(config.location)) as engine:
+        for line in (tmp_path / "all.cypher").read_text().splitlines():
+            raw(engine, line.removesuffix(";"))
+    loaded = agents(config)
+    assert json.dumps(loaded.everything()) == json.dumps(agent.everything())
+    assert loaded.recall("cache") == agent.recall("cache") != []
