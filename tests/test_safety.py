@@ -123,8 +123,8 @@ def test_restore_brings_back_what_was_deleted_and_keeps_the_rest(home, used):
 
 
 def test_purging_leaves_the_text_in_no_file(home, used, with_model):
-    key = used.store(f"The password is {SECRET}", tags=[SECRET])
-    used.link(key, "CAUSES", used.search()[1], context=SECRET)
+    neighbour, key = used.store("Beside it"), used.store(f"It is {SECRET}", tags=[SECRET])
+    used.link(key, "CAUSES", neighbour, context=SECRET)
     used.tool("update_memory", memory_id=key, content="Redacted")
     home.run("backup")
     moment, other = now(), used.recall("cache")[0]
@@ -146,7 +146,7 @@ def test_purging_leaves_the_text_in_no_file(home, used, with_model):
 
 
 def test_a_snapshot_taken_amid_writes_rebuilds_the_store(agent, monkeypatch):
-    steps = workload.answers(agent, steps=200)
+    steps = workload.answers(agent.beside(), steps=200)
     for _ in range(80):
         next(steps)
     page = backups.paging.page
@@ -196,7 +196,9 @@ def test_an_engine_upgrade_begins_with_a_snapshot_that_import_reads(agent, homes
 def test_a_bloated_file_is_compacted_on_leaving(agent, monkeypatch):
     chance = random.Random(0)
     kept = agent.raw("store_memory", {"content": "Kept"}, "request")
-    junk = [{"id": f"m{n}", "content": "~" + chance.randbytes(20_000).hex()} for n in range(600)]
+    junk = [
+        {"id": f"m{n}", "content": "".join(chance.choices("~!@%^&*", k=40_000))} for n in range(600)
+    ]
     agent.load(junk)
     agent.data("apply_change", change={"deleted": [memory["id"] for memory in junk]})
     agent.service.space.store.rest()

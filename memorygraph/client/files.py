@@ -29,16 +29,16 @@ def export(
     settings = client.settings
     if path.resolve() in (settings.location.path, settings.sqlite_path):
         raise ValidationError(f"{path} is the store itself. Choose another --output.")
-    pages = _pages(client, progress)
+    content = pages(client, progress)
 
     def write(out: TextIO) -> tuple[int, int]:
         if form == "cypher":
-            return cypher_script.write(pages, out, dialect)
-        return json_format.write(pages, out, settings.backend)
+            return cypher_script.write(content, out, dialect)
+        return json_format.write(content, out, settings.backend)
 
     try:
         if form == "markdown":
-            return markdown.write(pages, path)
+            return markdown.write(content, path)
         if str(path) == "-":
             with open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False) as stdout:
                 return write(stdout)
@@ -83,7 +83,8 @@ def finish_indexing(client: Client, total: int, progress: Progress = silently) -
     progress("Indexing", total, total)
 
 
-def _pages(client: Client, progress: Progress) -> Iterator[Change]:
+def pages(client: Client, progress: Progress = silently) -> Iterator[Change]:
+    """Read the whole store."""
     done = 0
     for page in paging.pages(lambda after: Page(**client.call("export_page", {"after": after}))):
         yield page.records

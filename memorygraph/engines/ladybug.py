@@ -34,7 +34,7 @@ class Ladybug:
         # Held during whatever may checkpoint, which is the only time that the file changes.
         self._running = threading.RLock()
         try:
-            self._database = ladybug_reader.database(str(path), read_only=read_only)
+            self._database = _opened(str(path), read_only)
         except RuntimeError as error:
             is_sound = re.search(r"set lock|Permission denied|Read-only|No space|Mmap", str(error))
             kind = DatabaseConnectionError if is_sound else DamagedStoreError
@@ -145,6 +145,16 @@ class Ladybug:
         with self._running:
             status = self._path.stat()
         return status.st_mtime_ns, status.st_size
+
+
+def _opened(path: str, read_only: bool) -> Any:
+    try:
+        return ladybug_reader.database(path, read_only=read_only)
+    except RuntimeError as error:
+        if "checkpoint recovery is pending" not in str(error):
+            raise
+    # We were killed in a checkpoint, which only a writer can finish.
+    return ladybug_reader.database(path, read_only=False)
 
 
 def _bound(question: Question) -> tuple[str, Mapping[str, Any]]:

@@ -6,19 +6,21 @@ import json
 import subprocess
 from pathlib import Path
 
-from scripts.bench import ablation, data, measure, report
+from scripts.bench import ablation, data, engines, measure, report
 from scripts.bench.data import Json
 from scripts.bench.systems import SYSTEMS, WORK
 
-PARTS = (*SYSTEMS, "ablation", "scale")
+PARTS = (*SYSTEMS, "ablation", "scale", "engines")
 RESULTS = WORK / "results"
 
 
 async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> Json:
     if part == "ablation":
         return ablation.run(corpora)
+    reports = next(corpus for corpus in corpora if not corpus.is_conversation)
+    if part == "engines":
+        return await engines.run(reports)
     if part == "scale":
-        reports = next(corpus for corpus in corpora if not corpus.is_conversation)
         return {"sizes": [await measure.at_size(reports, size) for size in sizes]}
     result: Json = {"name": SYSTEMS[part].name, "scores": {}, "reply": []}
     for corpus in corpora:
@@ -32,8 +34,8 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.bench", description=__doc__)
     parser.add_argument("data", type=Path, help="a folder of evaluation sets")
-    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 10_000, 30_000, 100_000])
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS[:-1])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[2500, 10_000, 100_000])
     options = parser.parse_args()
     corpora = data.load(options.data)
     RESULTS.mkdir(parents=True, exist_ok=True)
@@ -42,7 +44,7 @@ def main() -> None:
         try:
             result = asyncio.run(run_part(part, corpora, options.sizes))
         except subprocess.CalledProcessError as error:
-            if part in ("ours", "keywords", "scale"):
+            if part in ("ours", "keywords", "scale", "engines"):
                 raise
             print(f"Left out, because it does not install: {error}")
             continue

@@ -6,15 +6,22 @@ import shutil
 import statistics
 import time
 from collections.abc import Awaitable, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from memorygraph import settings
+from memorygraph.client import connection
+from memorygraph.client.client import Client
+from memorygraph.models.results import Page
+from memorygraph.store import paging
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
-from scripts.bench.systems import WORK, Ours, System
+from scripts.bench.systems import MODEL, WORK, Ours, System
 
 LINKS = 500
 LINK_TYPES = ("SOLVES", "CAUSES", "RELATED_TO", "SIMILAR_TO", "DEPENDS_ON")
 SAMPLE = 100
+# Of a large store, this many memories are embedded by the daemon itself.
+EMBEDDED = 1000
 
 
 def fresh(kind: type[System], name: str) -> System:
@@ -106,10 +113,11 @@ async def at_size(corpus: Corpus, size: int) -> Json:
         began = time.perf_counter()
         system.cli("import", str(file))
         result = {"size": size, "import_rate": size / (time.perf_counter() - began)}
+        _lend_vectors(system, corpus, size)
+        system.stop()
         del system.env["MEMORY_EMBEDDINGS"]
         async with system.running():
             await system.recall("warm")
-            await system.settle(leave=max(500, size // 20))
             result["recall_embedding"] = statistics.median(
                 await timed(map(system.recall, queries[:40]))
             )
@@ -125,6 +133,30 @@ async def at_size(corpus: Corpus, size: int) -> Json:
     finally:
         system.stop()
     return result
+
+
+def _lend_vectors(system: Ours, corpus: Corpus, size: int) -> None:
+    """Give all but the last memories the vectors of the report whose text they have.
+
+    Computing them would take half an hour, and changes nothing about the cost of searching them.
+    """
+    home = WORK / "homes" / f"Ours-{corpus.name}"
+    real, made = (
+        Client(
+            settings.load({"MEMORYGRAPH_HOME": str(h / ".memorygraph"), "MEMORY_EMBEDDINGS": "off"})
+        )
+        for h in (home, system.home)
+    )
+    vectors = {}
+    asked = {"with_vectors": True}
+    for page in paging.pages(lambda at: Page(**real.call("export_page", asked | {"after": at}))):
+        vectors |= {memory.content: page.vectors[memory.id] for memory in page.records.memories}
+    connection.stop(real.settings.run_dir)
+    memories = islice(data.synthetic(corpus.documents, size), size - EMBEDDED)
+    while batch := list(islice(memories, 500)):
+        lent = {m["id"]: vectors[m["content"].rpartition("\n")[0]] for m in batch}
+        made.call("apply_change", {"change": {}, "model": MODEL, "vectors": lent})
+    made.close()
 
 
 def _export(documents: Sequence[Json], size: int) -> Json:

@@ -1,12 +1,11 @@
 """Turns results into the tables and the plot of the benchmark page."""
 
 import statistics
-from pathlib import Path
 
+from scripts import pages
 from scripts.bench.data import Json, mean_and_margin
-from scripts.pages import rewrite, table
+from scripts.pages import table
 
-PAGE = Path("docs/benchmarks.md")
 METRICS = ("recall@5", "recall@10", "MRR@10")
 
 
@@ -18,8 +17,9 @@ def publish(results: Json) -> None:
     if "scale" in results:
         sections["scale"] = _scale(results["scale"]["sizes"])
         _plot(results["scale"]["sizes"])
-    print("\n\n".join(sections.values()))
-    PAGE.write_text(rewrite(PAGE.read_text(encoding="utf-8"), sections), encoding="utf-8")
+    if "engines" in results:
+        sections["engines"] = _engines(results["engines"])
+    pages.publish("benchmarks.md", sections)
 
 
 def _quality(systems: list[Json]) -> str:
@@ -57,6 +57,14 @@ def _speed(systems: list[Json]) -> str:
         if "speed" in system
     ]
     return table(["System", *columns], rows)
+
+
+def _engines(result: Json) -> str:
+    rows = [
+        [name, f"{r['recall']:.0f}", f"{r['store']:.0f}", f"{r['migrate']:.0f}", r["same"]]
+        for name, r in result.items()
+    ]
+    return table(["Engine", "Recall, ms", "Store, ms", "Migration, s", "Same rankings"], rows)
 
 
 def _scale(sizes: list[Json]) -> str:
@@ -114,4 +122,4 @@ def _plot(sizes: list[Json]) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
     axes.legend(frameon=False)
-    figure.savefig(PAGE.with_name("latency.png"), dpi=110)
+    figure.savefig(pages.DOCS / "latency.png", dpi=110)

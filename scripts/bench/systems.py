@@ -75,8 +75,8 @@ class System:
         """The stored ids of a reply's hits, in order."""
         return re.findall(r"^\*\*\d+\. .*\(ID: (\S+)\)$", reply, re.MULTILINE)
 
-    async def settle(self, leave: int = 0) -> None:
-        """Wait until at most `leave` memories are left to work on in the background."""
+    async def settle(self) -> None:
+        """Wait until nothing is left to do in the background."""
 
     def megabytes(self) -> float:
         """The resident memory of the processes that hold the store."""
@@ -101,12 +101,12 @@ class Ours(System):
     def health(self) -> Json:
         return dict(json.loads(self.cli("--health-json", "--health-timeout", "600")))
 
-    async def settle(self, leave: int = 0) -> None:
-        while (health := await asyncio.to_thread(self.health))["pending_embeddings"] > leave:
+    async def settle(self) -> None:
+        while (health := await asyncio.to_thread(self.health))["pending_embeddings"]:
             if health["embeddings"].startswith("unavailable"):
                 raise RuntimeError(health["embeddings"])
-            await asyncio.sleep(max(1, (health["pending_embeddings"] - leave) / 500))
-        await asyncio.sleep(0 if leave else 3)
+            await asyncio.sleep(max(1, health["pending_embeddings"] / 200))
+        await asyncio.sleep(3)
 
     def megabytes(self) -> float:
         return float(psutil.Process(self.health()["daemon_pid"]).memory_info().rss / 2**20)

@@ -1,0 +1,66 @@
+# Each target installs what it needs, in .venv and .tools.
+PYTHON ?= python3
+# FalkorDBLite needs Python 3.12 or later.
+ENGINE_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.12*/bin/python) python3.12)
+# The folder of evaluation sets for `make bench`.
+DATA ?=
+PIP = -m pip install --quiet --disable-pip-version-check
+PYTEST = -m pytest --numprocesses 2
+
+.PHONY: demo test test-engines test-sdk lint docs bench soak fuzz lock
+
+demo: .venv/ready
+	.venv/bin/python -m scripts.demo
+
+test: .venv/ready .tools/model .tools/original/ready
+	.venv/bin/python $(PYTEST) $(ARGS)
+
+test-engines: .tools/engines/ready .tools/model .tools/lint/ready
+	.tools/engines/bin/python $(PYTEST) tests/behaviour tests/engines \
+		--engine falkordblite --engine falkordb --engine bolt $(ARGS)
+
+lint: .venv/ready
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy --strict
+	.venv/bin/lint-imports
+
+bench: .venv/ready
+	@test -n "$(DATA)" || { echo "Name the evaluation sets: make bench DATA=folder"; exit 2; }
+	.venv/bin/python -m scripts.bench "$(DATA)" $(ARGS)
+
+soak: .venv/ready
+	.venv/bin/python -m scripts.soak $(ARGS)
+
+fuzz: .venv/ready
+	.venv/bin/python $(PYTEST) --hypothesis-profile long --timeout 0 tests/test_parsers.py \
+		tests/test_guard.py tests/behaviour/test_model.py $(ARGS)
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra neo4j --extra falkordb --group dev --group bench -o requirements.lock
+
+.venv/ready: requirements.lock pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python $(PIP) -r requirements.lock
+	.venv/bin/python $(PIP) --no-deps --editable .
+	touch $@
+
+.tools/model: | .venv/ready
+	.venv/bin/python -m scripts.fetch_model $@
+
+.tools/original/ready:
+	$(PYTHON) -m venv .tools/original
+	.tools/original/bin/python $(PIP) memorygraphMCP==0.12.4 'mcp<2' httpx
+	touch $@
+
+.tools/engines/ready: requirements.lock pyproject.toml
+	$(ENGINE_PYTHON) -m venv .tools/engines
+	.tools/engines/bin/python $(PIP) -r requirements.lock --editable '.[all]' \
+		arcadedb-embedded==26.10.2.post1 falkordb-bin==1.4.1
+	touch $@
+
+.tools/lint/ready:
+	npm install --silent --prefix .tools/lint @neo4j-cypher/language-support@2.0.0-next.38
+	touch $@
