@@ -1,7 +1,7 @@
 """MemoryGraph: long-term memory for coding agents."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Importing `typing` for this would slow every hook down.
+TYPE_CHECKING = False
 
 __version__ = "1.0.0"
 
@@ -12,6 +12,8 @@ else:
 
     def __getattr__(name: str) -> object:
         """Load the API and the models on first use, so that commands start quickly."""
+        from importlib import import_module
+
         if name == "MemoryGraph":
             return import_module("memorygraph.fronts.api").MemoryGraph
         if name[0].isupper() and name in (models := import_module("memorygraph.models")).__all__:

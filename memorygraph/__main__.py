@@ -1,6 +1,16 @@
 """The `memorygraph` command."""
 
-from memorygraph.fronts.cli import main
+import sys
+
+
+def main() -> None:
+    # A hook must be quick and must never fail, so it does not go through the usual parser.
+    if sys.argv[1:2] == ["hook"] and sys.argv[2:] != ["--help"]:
+        from memorygraph.fronts.hook import main as run
+    else:
+        from memorygraph.fronts.cli import main as run
+    run()
+
 
 if __name__ == "__main__":
     main()

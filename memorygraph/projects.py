@@ -33,9 +33,13 @@ def name_of(path: str) -> str:
     return identify(path)[0]
 
 
+def working_in(folder: str) -> list[str]:
+    """The project of a process. Desktop clients start theirs at the root, which is no project."""
+    return [] if Path(folder) == Path(Path(folder).anchor) else identify(folder)
+
+
 def _shared_names(git: Path) -> list[str]:
-    if git.is_file():
-        git = git.parent / _read(git).removeprefix("gitdir:").strip()
+    git = _own_folder(git)
     common = (git / _read(git / "commondir").strip()).resolve()
     remotes = dict(_REMOTE.findall(_read(common / "config")))
     remote = remotes.get("origin") or next(iter(remotes.values()), None)
@@ -52,3 +56,21 @@ def _remote_name(url: str) -> str:
 
 def _read(file: Path) -> str:
     return os.fsdecode(file.read_bytes()) if file.is_file() else ""
+
+
+def head(root: Path) -> dict[str, str]:
+    """Give the `git_branch` and the `git_commit` of a checkout, as far as it has them."""
+    git = _own_folder(root / ".git")
+    target = _read(git / "HEAD").strip()
+    found = {}
+    if target.startswith("ref: "):
+        common, ref = git / _read(git / "commondir").strip(), target.removeprefix("ref: ")
+        found["git_branch"] = ref.removeprefix("refs/heads/").encode(errors="replace").decode()
+        packed = re.search(rf"^(\w+) {re.escape(ref)}$", _read(common / "packed-refs"), re.M)
+        target = _read(common / ref).strip() or (packed[1] if packed else "")
+    return found | ({"git_commit": target} if re.fullmatch("[0-9a-f]{40,64}", target) else {})
+
+
+def _own_folder(git: Path) -> Path:
+    """In a worktree, .git is a file that names the real folder."""
+    return git.parent / _read(git).removeprefix("gitdir:").strip() if git.is_file() else git

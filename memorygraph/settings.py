@@ -40,6 +40,7 @@ class Settings(NamedTuple):
     profile: str
     log_level: str
     allow_cycles: bool
+    redacts: bool
     embeddings: bool
     embedding_model: str | None
     idle_seconds: float
@@ -91,6 +92,7 @@ def load(overrides: Mapping[str, str | None] | None = None) -> Settings:
         profile=_choice(env, "MEMORY_TOOL_PROFILE", PROFILES, "core"),
         log_level=_choice(env, "MEMORY_LOG_LEVEL", LOG_LEVELS, "info"),
         allow_cycles=env.get("MEMORY_ALLOW_CYCLES", "").lower() == "true",
+        redacts=_choice(env, "MEMORY_REDACT", _SWITCH, "on") == "on",
         embeddings=_choice(env, "MEMORY_EMBEDDINGS", _SWITCH, "on") == "on",
         embedding_model=_model(env.get("MEMORY_EMBEDDING_MODEL")),
         idle_seconds=_seconds(env, "MEMORYGRAPH_IDLE_SECONDS", 60),

@@ -17,6 +17,7 @@ from memorygraph import settings
 from memorygraph.catalogue import Query
 from memorygraph.client import connection
 from memorygraph.client.client import Client
+from memorygraph.service import local
 from memorygraph.service.service import Service
 
 ROOT = Path(__file__).parent.parent
@@ -120,10 +121,12 @@ class Agent(Window):
     def __init__(self, config, service=None):
         super().__init__(config)
         self.service = service or Service(config)
-        self.service.handle({"caller": self._caller})
+        self.service.handle({"caller": self.caller})
 
     def _exchange(self, message, attempts):
-        return json.loads(json.dumps(self.service.answer(json.loads(message))))
+        return json.loads(
+            json.dumps(local.answer(self.service, self.settings, json.loads(message)))
+        )
 
     def beside(self, folder=None, **changed):
         """Another window on the same service, in another folder or with other settings."""
@@ -138,13 +141,13 @@ class Agent(Window):
         self.service.close()
         meanwhile()
         self.service = Service(self.settings)
-        self.service.handle({"caller": self._caller})
+        self.service.handle({"caller": self.caller})
 
     def raw(self, operation, arguments, request_id=None, **caller):
         """Send what no released client would."""
         message = {"operation": operation, "arguments": arguments, "as_text": False}
-        message |= {"id": request_id or uuid.uuid4().hex, "caller": self._caller | caller}
-        return self.service.handle(message)
+        message |= {"id": request_id or uuid.uuid4().hex, "caller": self.caller | caller}
+        return self.service.handle(message)["result"]
 
 
 class Home:

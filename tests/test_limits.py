@@ -6,7 +6,7 @@ import resource
 import pytest
 
 from memorygraph.service import wire
-from memorygraph.transfer import json_format
+from memorygraph.transfer import detection
 from tests.test_mcp import call, greeted
 
 
@@ -46,7 +46,7 @@ def test_arguments(home):
 
 def test_files(home):
     with (home.path / "huge.json").open("wb") as huge:
-        huge.truncate(json_format.MAX_FILE_BYTES + 1)
+        huge.truncate(detection.MAX_FILE_BYTES + 1)
     assert "the limit is" in home.run("import", huge.name, code=1, preexec_fn=capped).stderr
     assert "over" in home.run("shell", "-f", huge.name, code=1, preexec_fn=capped).stderr
 

@@ -15,7 +15,7 @@ from memorygraph.search.snippets import snippet
 from memorygraph.service.operations import OPERATIONS
 from memorygraph.store import rows
 from memorygraph.text import analysis, dates, link_context
-from memorygraph.transfer import json_format, records
+from memorygraph.transfer import detection, json_format, records
 from tests.support import FIXTURES
 
 TEXT = st.text(st.characters(exclude_characters="\0", codec="utf-8"))
@@ -94,7 +94,7 @@ def test_arguments(name, data):
 def test_the_json_importer_takes_or_reports_each_record(file, memory, link):
     file.write_text(json.dumps(EXPORT | {"memories": [memory], "relationships": [link]}))
     notes = []
-    batches = list(records.batches(json_format.read(file)[1], notes))
+    batches = list(records.batches(detection.read(file)[1], notes))
     assert sum(b.records.size for b in batches) + sum("Skipped" in note for note in notes) == 2
     for batch in batches:
         assert type(batch).parse(batch.model_dump(mode="json")).records.size == batch.records.size
@@ -115,4 +115,40 @@ def test_a_memory_survives_a_node_and_an_export(file, title, content, importance
     assert rows.to_memory(node | {"importance": float(f"{importance:.15g}")}) == memory
     with file.open("w") as out:
         json_format.write([Change(memories=[memory])], out, "test")
-    assert [entry.memory for entry in json_format.read(file)[1]] == [memory]
+    assert [entry.memory for entry in detection.read(file)[1]] == [memory]
+
+
+MARKDOWN = soup(
+    *"--- # ## [[ ]] [ ]( ) ``` <!-- --> @ &a *a { : 0001-a.md 2026-02-30 \0".split(),
+    *[
+        "\n",
+        "\n---\n",
+        "id: ",
+        "status: ",
+        "tags: ",
+        "type: ",
+        "created_at: ",
+        "- ",
+        "Superseded by ",
+    ],
+)
+
+
+@given(st.sampled_from(["0001-a.md", "CLAUDE.md", "note.md"]), MARKDOWN)
+def test_the_markdown_importers(file, name, text):
+    (path := file.with_name(name)).write_text(text)
+    for batch in records.batches(detection.read(path)[1], []):
+        type(batch).parse(batch.model_dump(mode="json"))
+
+
+@given(
+    mutated({"type": "entity", "name": "a", "observations": ["b"], "entityType": "c"})
+    | mutated({"memory": "a", "id": 1, "tags": [], "created_at": 1, "metadata": {}}).map(
+        lambda m: [m]
+    )
+)
+def test_the_importers_of_other_json(file, data):
+    file.write_text(json.dumps(data))
+    with suppress(ValidationError):
+        for batch in records.batches(detection.read(file)[1], []):
+            batch.model_dump_json()

@@ -27,8 +27,11 @@ class Client:
         self.settings = settings
         self._lock = threading.Lock()
         self._connection: connection.Connection | None = None
-        self._caller = {
-            "project": _own_project(),
+        folder = _own_folder()
+        self.caller: dict[str, Any] = {
+            "project": projects.working_in(folder),
+            "folder": folder.encode(errors="replace").decode(),
+            "redacts": settings.redacts,
             "allow_cycles": settings.allow_cycles,
             "embeddings": settings.embeddings,
             "embedding_model": settings.embedding_model,
@@ -51,30 +54,32 @@ class Client:
         with self._lock:
             self._disconnect()
 
-    def _request(self, operation: str, arguments: Mapping[str, Any], *, as_text: bool) -> Any:
-        # Every attempt has the same id, so the service can tell that a write is already done.
-        message = wire.encode(
-            {
-                "id": os.urandom(16).hex(),
-                "operation": operation,
-                "arguments": {
-                    k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()
-                },
-                "caller": self._caller | {"named_project": _named_project(arguments)},
-                "as_text": as_text,
-            }
-        )
-        if len(message) > wire.MAX_MESSAGE_BYTES:
+    def send(self, message: Mapping[str, Any]) -> dict[str, Any]:
+        """Send a message of `wire` as it is, and give the whole answer. An error is raised."""
+        encoded = wire.encode(message)
+        if len(encoded) > wire.MAX_MESSAGE_BYTES:
             raise errors.ValidationError(
-                f"Validation error: the request has {len(message):,} bytes; the limit is "
+                f"Validation error: the request has {len(encoded):,} bytes; the limit is "
                 f"{wire.MAX_MESSAGE_BYTES:,}. Shorten or split it."
             )
+        # A raw write has no receipt, so it must not be sent twice.
+        attempts = 1 if message["arguments"].get("may_write") else ATTEMPTS
         with self._lock:
-            # A raw write has no receipt, so it must not be sent twice.
-            answer = self._exchange(message, 1 if arguments.get("may_write") else ATTEMPTS)
+            answer = self._exchange(encoded, attempts)
         if "error" in answer:
             raise errors.from_wire(answer["error"])
-        return answer["result"]
+        return answer
+
+    def _request(self, operation: str, arguments: Mapping[str, Any], *, as_text: bool) -> Any:
+        # Every attempt has the same id, so the service can tell that a write is already done.
+        message = {
+            "id": os.urandom(16).hex(),
+            "operation": operation,
+            "arguments": {k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()},
+            "caller": self.caller | {"named_project": _named_project(arguments)},
+            "as_text": as_text,
+        }
+        return self.send(message)["result"]
 
     def _exchange(self, message: bytes, attempts: int) -> dict[str, Any]:
         for _ in range(attempts):
@@ -94,7 +99,7 @@ class Client:
         )
 
     def _connected(self) -> connection.Connection:
-        self._connection = self._connection or connection.connect(self.settings, self._caller)
+        self._connection = self._connection or connection.connect(self.settings, self.caller)
         return self._connection
 
     def _disconnect(self) -> None:
@@ -103,13 +108,11 @@ class Client:
             self._connection = None
 
 
-def _own_project() -> list[str]:
+def _own_folder() -> str:
     try:
-        folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd())
+        return os.environ.get("CLAUDE_PROJECT_DIR") or str(Path.cwd())
     except OSError:
-        return []
-    # Desktop clients start their servers at the root of the file system, which is no project.
-    return [] if folder == Path(folder.anchor) else projects.identify(str(folder))
+        return ""
 
 
 def _named_project(arguments: Mapping[str, Any]) -> list[str]:

@@ -1,7 +1,7 @@
 """Exports a store to files and imports files into it, a batch at a time."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -11,8 +11,8 @@ from memorygraph.errors import ValidationError
 from memorygraph.models.records import Change
 from memorygraph.models.results import Imported, Page
 from memorygraph.store import paging
-from memorygraph.transfer import cypher_script, json_format, markdown, original_sqlite
-from memorygraph.transfer.records import Record, batches
+from memorygraph.transfer import cypher_script, detection, json_format, markdown
+from memorygraph.transfer.records import batches
 
 # Told the name of a phase, how much of it is done, and how much there is, if that is known.
 Progress = Callable[[str, int, int | None], None]
@@ -53,26 +53,32 @@ def export(
 
 
 def import_file(
-    client: Client, path: Path, *, skip_duplicates: bool = False, progress: Progress = silently
+    client: Client,
+    path: Path,
+    *,
+    skip_duplicates: bool = False,
+    dry_run: bool = False,
+    progress: Progress = silently,
 ) -> Imported:
-    """Bring in a JSON export, or a SQLite store of memorygraphMCP."""
-    total: int | None = None
-    records: Iterable[Record]
-    try:
-        with path.open("rb") as file:
-            is_sqlite = file.read(len(original_sqlite.SIGNATURE)) == original_sqlite.SIGNATURE
-        total, records = (None, original_sqlite.read(path)) if is_sqlite else json_format.read(path)
-    except OSError as error:
-        raise ValidationError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    """Bring in a file or a folder, in any format that we know."""
+    name, records = detection.read(path)
     report, done = Imported(), 0
     notes: list[str] = []
+    read: set[str] = set()
     for batch in batches(records, notes):
         batch.skip_duplicates = skip_duplicates
-        report.add(Imported(**client.call("import_records", batch.model_dump(mode="json"))))
-        done += batch.records.size
-        progress("Importing", done, total)
+        if dry_run:
+            read.update(memory.id for memory in batch.records.memories)
+            batch.assumed = [
+                end for link in batch.records.links for end in link.ends if end in read
+            ]
+        operation = "preview_import" if dry_run else "import_records"
+        report.add(Imported(**client.call(operation, batch.model_dump(mode="json"))))
+        progress(f"Importing {name}", done := done + batch.records.size, None)
+    progress(f"Importing {name}", done, done)
     report.skipped[:0] = notes
-    finish_indexing(client, report.added_memories + report.updated_memories, progress)
+    if not dry_run:
+        finish_indexing(client, report.added_memories + report.updated_memories, progress)
     return report
 
 

@@ -33,6 +33,8 @@ class MemoryContext(BaseModel):
     technologies: Texts = []
     git_commit: Text | None = None
     git_branch: Text | None = None
+    # By path within the project, a digest of each file involved as it was when this was stored.
+    file_digests: dict[str, str] = {}
     working_directory: Text | None = None
     timestamp: Instant = Field(default_factory=now)
     session_id: Text | None = None

@@ -278,11 +278,25 @@ class ContextualSearch(Request):
     max_depth: Depth = 2
 
 
+class AboutFile(Request):
+    """`names` are the ways to write one file's path, the one within its project first."""
+
+    names: Annotated[list[Path], Field(min_length=1), SHORT_LIST]
+
+
+class Neighbourhood(Request):
+    """Without a memory, it is that of the latest ones."""
+
+    memory_id: Id | None = None
+
+
 class ImportRecords(Request):
     records: Change
     skip_duplicates: bool = False
     # By memory id, the fields that the file gave. The others keep their stored values.
     given_fields: dict[str, list[str]] = {}
+    # In a preview, the memories that earlier batches would have added.
+    assumed: list[str] = []
 
 
 class ExportPage(Request):

@@ -1,5 +1,6 @@
 """What the operations answer, before a front turns it into text or into its own types."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -12,6 +13,15 @@ class Result(BaseModel):
     """The base of all answers."""
 
     model_config = ConfigDict(defer_build=True)
+
+    def shown(self) -> Iterator[Memory]:
+        """The memories that it presents."""
+        for _, value in self:
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, Memory):
+                    yield item
+                elif isinstance(item, Result):
+                    yield from item.shown()
 
 
 class Named(Result):
@@ -29,6 +39,7 @@ class Written(Result):
     created_links: list[str] = []
     ended_links: list[str] = []
     similar: list[Named] = []
+    redacted: list[str] = []
 
 
 class Linked(Result):
@@ -111,6 +122,24 @@ class Activity(Changes):
     older_problems: list[Memory]
     decisions: list[Memory]
     edited_memories: list[Memory]
+
+
+class Briefing(Result):
+    """What a conversation should begin with. Each list is cut to its newest entries."""
+
+    project: str | None
+    decisions: list[Memory]
+    problems: list[Memory]
+    news: list[Memory]
+    counts: dict[str, int]
+
+
+class Graph(Result):
+    """Some memories, and every link there has ever been between them."""
+
+    memories: list[Memory]
+    links: list[Relationship]
+    left_out: int
 
 
 class Statistics(Result):

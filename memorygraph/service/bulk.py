@@ -22,6 +22,10 @@ def import_records(
     store: Store, _: Caller, request: requests.ImportRecords
 ) -> tuple[Change, Imported]:
     """Plan one batch. What is overwritten stays as a version, and what is equal is left alone."""
+    return _planned(store, request.model_copy(update={"assumed": []}))
+
+
+def _planned(store: Store, request: requests.ImportRecords) -> tuple[Change, Imported]:
     change, report, now = Change(), Imported(), store.now()
     stored = store.memories(memory.id for memory in request.records.memories)
     for memory in request.records.memories:
@@ -42,6 +46,10 @@ def import_records(
     change.versions += [v for v in request.records.versions if v.memory.id not in stored]
     _plan_links(store, request, change, report)
     return change, report
+
+
+def preview_import(space: Workspace, _: Caller, request: requests.ImportRecords) -> Imported:
+    return _planned(space.store, request)[1]
 
 
 def apply_change(_: Store, __: Caller, request: requests.ApplyChange) -> tuple[Change, Result]:
@@ -108,6 +116,7 @@ def _plan_links(
     if not links:
         return
     present = store.titles(links).keys() | {memory.id for memory in change.memories}
+    present |= set(request.assumed)
     stored = {link.id: link for link in store.links_leaving(link.from_memory_id for link in links)}
     pairs = {(link.type, link.ends) for link in stored.values()}
     for link in links:

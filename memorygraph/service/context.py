@@ -10,12 +10,24 @@ from memorygraph.search.vectors import Vectors
 from memorygraph.store.store import Store
 
 
+class Checkout(BaseModel):
+    """The state of the caller's working copy, which a new memory records."""
+
+    git_branch: str | None = None
+    git_commit: str | None = None
+    file_digests: dict[str, str] = {}
+
+
 class Caller(BaseModel):
     """What a client says about itself with each request. Windows on one store may differ."""
 
     # The names of the project that it runs in, and of the one that its arguments name.
     project: list[str] = []
     named_project: list[str] = []
+    # The folder that it runs in, if that is on the service's machine, and what is found there.
+    folder: str | None = None
+    checkout: Checkout = Checkout()
+    redacts: bool = False
     allow_cycles: bool = False
     embeddings: bool = False
     embedding_model: str | None = None

@@ -23,7 +23,7 @@ from memorygraph.service import wire
 from memorygraph.settings import Settings
 
 if TYPE_CHECKING:
-    from memorygraph.service.service import Service
+    from memorygraph.service.local import Backend
 
 # The shortest limit on a socket's path among Linux, macOS and the BSDs, with room to spare.
 MAX_SOCKET_PATH = 100
@@ -42,7 +42,7 @@ class Daemon:
     def __init__(self, config: Settings) -> None:
         self._settings = config
         self._token = secrets.token_hex(16)
-        self._service: Service | None = None
+        self._service: Backend | None = None
         self._opening = threading.Lock()
         self._clients: set[socket.socket] = set()
         self._leave_at = time.monotonic() + max(config.idle_seconds, FIRST_CLIENT_SECONDS)
@@ -130,7 +130,10 @@ class Daemon:
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         try:
-            return self._opened().answer(request)
+            backend = self._opened()
+            from memorygraph.service import local
+
+            return local.answer(backend, self._settings, request)
         except errors.MemoryGraphError as error:
             return {"error": errors.to_wire(error)}
         except Exception as error:
@@ -143,7 +146,7 @@ class Daemon:
         finally:
             self._last_request = time.monotonic()
 
-    def _opened(self) -> "Service":
+    def _opened(self) -> "Backend":
         """Open the store. If that fails, each request tries again and is told why."""
         with self._opening:
             if not self._service:

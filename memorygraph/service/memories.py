@@ -18,7 +18,7 @@ Plan = tuple[Change, Written]
 # Two memories that differ only in these say the same.
 _BOOKKEEPING = {
     **dict.fromkeys(("id", "created_at", "updated_at", "valid_from", "version"), True),
-    "context": {"timestamp"},
+    "context": {"timestamp", "git_branch", "git_commit"},
 }
 
 
@@ -36,7 +36,15 @@ def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
     )
     memory = _in_project(memory, caller)
     twin = _twin(store, memory, dated=request.valid_from is not None)
-    change = Change(memories=[] if twin else [memory])
+    change = Change(memories=[memory])
+    if twin:
+        # Saying it again vouches for it, with its files as they are now.
+        is_stale = (
+            twin.context
+            and memory.context
+            and twin.context.file_digests != memory.context.file_digests
+        )
+        change = edit(twin, {"context": memory.context} if is_stale else {}, now)
     source = twin or memory
     wanted = [*request.links]
     if request.supersedes:
@@ -59,7 +67,7 @@ def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
 
 def point_out_similar(space: Workspace, _: StoreMemory, change: Change, written: Written) -> None:
     linked = {end for link in change.links for end in link.ends}
-    for memory in change.memories:
+    for memory in change.memories if written.changed else ():
         if memory.type is not MemoryType.CONVERSATION:
             written.similar = space.similar.to(memory, linked)
 
@@ -96,7 +104,7 @@ def put_memory(store: Store, caller: Caller, request: PutMemory) -> Plan:
     return Change(memories=[memory]), Written(id=memory.id)
 
 
-def update_memory(store: Store, _: Caller, request: UpdateMemory) -> Plan:
+def update_memory(store: Store, caller: Caller, request: UpdateMemory) -> Plan:
     if request.valid_until and not request.end_relationships:
         raise ValidationError(
             "Validation error: valid_until is when the links in end_relationships stopped being "
@@ -108,6 +116,9 @@ def update_memory(store: Store, _: Caller, request: UpdateMemory) -> Plan:
     )
     if "summary" in fields:
         fields["summary"] = fields["summary"] or None
+    if request.content and current.context and caller.checkout.file_digests:
+        # Whoever rewrites a memory has looked at its files as they are now.
+        fields["context"] = current.context.model_copy(update=dict(caller.checkout))
     now = store.now()
     change = edit(current, fields, now)
     own = (
@@ -143,13 +154,14 @@ def edit(current: Memory, fields: dict[str, object], now: datetime) -> Change:
 def _in_project(memory: Memory, caller: Caller) -> Memory:
     """Give a memory the project that it names, or else the caller's."""
     context = memory.context or MemoryContext(timestamp=memory.created_at)
-    if context.project_path:
-        project = next(iter(caller.named_project), context.project_path)
-        return memory.model_copy(update={"project": project})
-    if not caller.project:
+    names = (
+        caller.named_project or [context.project_path] if context.project_path else caller.project
+    )
+    if not names:
         return memory
-    context = context.model_copy(update={"project_path": caller.project[-1]})
-    return memory.model_copy(update={"project": caller.project[0], "context": context})
+    found = {"project_path": names[-1], **dict(caller.checkout)}
+    context = context.model_copy(update={k: getattr(context, k) or v for k, v in found.items()})
+    return memory.model_copy(update={"project": names[0], "context": context})
 
 
 def _twin(store: Store, memory: Memory, dated: bool) -> Memory | None:
@@ -168,10 +180,11 @@ def _twin(store: Store, memory: Memory, dated: bool) -> Memory | None:
 
 
 def _with_path_of(memory: Memory, other: Memory) -> Memory:
-    """Two checkouts of one project differ in their path, which makes no other memory."""
+    """Two checkouts of one project differ in their path and files, which makes no other memory."""
     if not memory.context or not other.context:
         return memory
-    context = memory.context.model_copy(update={"project_path": other.context.project_path})
+    own = {name: getattr(other.context, name) for name in ("project_path", "file_digests")}
+    context = memory.context.model_copy(update=own)
     return memory.model_copy(update={"context": context})
 
 

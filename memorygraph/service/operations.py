@@ -71,6 +71,10 @@ OPERATIONS: dict[str, Read | Write] = {
     "get_recent_activity": Read(
         requests.RecentActivity, overview.get_recent_activity, briefing.activity
     ),
+    "briefing": Read(requests.RecentActivity, overview.briefing, briefing.opening),
+    "about_file": Read(requests.AboutFile, reads.about_file, uses_index=True),
+    "neighbourhood": Read(requests.Neighbourhood, reads.neighbourhood),
+    "preview_import": Read(requests.ImportRecords, bulk.preview_import),
     "what_changed": Read(requests.WhatChanged, overview.what_changed),
     "get_memory_statistics": Read(
         requests.Nothing, overview.get_memory_statistics, briefing.statistics
@@ -90,3 +94,6 @@ OPERATIONS: dict[str, Read | Write] = {
     "catch_up": Read(requests.Nothing, bulk.catch_up),
     "reindex": Read(requests.Nothing, bulk.reindex),
 }
+
+# What agents write. Imports and programs store their text as it is.
+REDACTED = ("store_memory", "update_memory", "create_relationship")

@@ -1,60 +1,86 @@
 """Answers the questions about a whole project or store: what is open, what changed, how it is."""
 
 import os
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from memorygraph.models import requests
 from memorygraph.models.kinds import SOLVING, MemoryType, RelationshipType
 from memorygraph.models.records import Memory
-from memorygraph.models.results import Activity, Changes, Health, Statistics
+from memorygraph.models.results import Activity, Briefing, Changes, Health, Statistics
+from memorygraph.search.graph import Neighbourhood
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store import rows
 from memorygraph.store.database import EVERYTHING
-from memorygraph.store.store import Store
+from memorygraph.store.store import PRESENT, Store
 
 LISTED = 10
 ALL_PROJECTS = "*"
+_TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
 _EVER = datetime.min.replace(tzinfo=UTC)
+
+
+class _Project:
+    """The memories of the project that a request asks about."""
+
+    def __init__(self, store: Store, caller: Caller, request: requests.RecentActivity) -> None:
+        self._store, self.now = store, store.now()
+        self.since = request.since or self.now - timedelta(days=request.days)
+        names = [*caller.named_project, request.project] if request.project else caller.project
+        names = [] if request.project == ALL_PROJECTS else names
+        self.name = names[-1] if names else None
+        # A memory that belongs to no project is shown in every project's own briefing.
+        self.scope: dict[str, Any] = {"projects": names or None, "unassigned": not request.project}
+
+    def newest(self, ids: list[str]) -> list[Memory]:
+        return list(self._store.memories(ids[:LISTED]).values())
+
+    def standing(self, types: Iterable[MemoryType], since: datetime = _EVER) -> list[str]:
+        """Those that nothing has replaced or, if they are troubles, solved. The newest first."""
+        closing = [RelationshipType.REPLACES, *(sorted(SOLVING) if types == _TROUBLES else [])]
+        asked = {"types": list(types), "closed_by": closing, "since": since, "now": self.now}
+        return self._store.db.column("activity/standing", **asked, **self.scope)
+
+
+def briefing(space: Workspace, caller: Caller, request: requests.RecentActivity) -> Briefing:
+    project = _Project(space.store, caller, request)
+    others = sorted({*MemoryType} - {*_TROUBLES, MemoryType.DECISION, MemoryType.CONVERSATION})
+    edited = space.store.db.column("activity/edited", since=project.since, limit=3, **project.scope)
+    replaced = Neighbourhood(space.store, PRESENT).successors(edited)
+    lists = {
+        "decisions": project.standing([MemoryType.DECISION]),
+        "problems": project.standing(_TROUBLES),
+    }
+    told = {*replaced, *lists["decisions"], *lists["problems"]}
+    news = [*(key for key in edited if key not in told), *project.standing(others, project.since)]
+    lists["news"] = list(dict.fromkeys(news))
+    return Briefing(
+        project=project.name,
+        counts={name: len(ids) for name, ids in lists.items()},
+        **{name: list(space.store.memories(ids[:30]).values()) for name, ids in lists.items()},
+    )
 
 
 def get_recent_activity(
     space: Workspace, caller: Caller, request: requests.RecentActivity
 ) -> Activity:
-    store, db = space.store, space.store.db
-    now = store.now()
-    since = request.since or now - timedelta(days=request.days)
-    projects = [*caller.named_project, request.project] if request.project else caller.project
-    projects = [] if request.project == ALL_PROJECTS else projects
-    # A memory that belongs to no project is shown in every project's own briefing.
-    scope: dict[str, Any] = {"projects": projects or None, "unassigned": not request.project}
-
-    def newest(ids: list[str]) -> list[Memory]:
-        return list(store.memories(ids[:LISTED]).values())
-
-    def standing(
-        types: list[MemoryType], closed_by: set[RelationshipType], start: datetime
-    ) -> list[str]:
-        closing = sorted(closed_by | {RelationshipType.REPLACES})
-        return db.column(
-            "activity/standing", types=types, closed_by=closing, since=start, now=now, **scope
-        )
-
-    trouble = [MemoryType.PROBLEM, MemoryType.ERROR]
-    unresolved = standing(trouble, {*SOLVING}, since)
+    store, db, project = space.store, space.store.db, _Project(space.store, caller, request)
+    since, scope, newest = project.since, project.scope, project.newest
+    unresolved = project.standing(_TROUBLES, since)
     counts = {row["type"]: row["total"] for row in db.run("activity/counts", since=since, **scope)}
     return Activity(
         **dict(_changes(store, since, 2 * LISTED, **scope)),
         since=since,
-        days=max(0, (now - since).days),
-        project=projects[-1] if projects else None,
+        days=max(0, (project.now - since).days),
+        project=project.name,
         total_count=sum(counts.values()),
         memories_by_type=counts,
         recent_memories=newest(db.column("activity/stored", since=since, limit=LISTED, **scope)),
         unresolved_count=len(unresolved),
         unresolved_problems=newest(unresolved),
-        older_problems=newest(standing(trouble, {*SOLVING}, _EVER)[len(unresolved) :]),
-        decisions=newest(standing([MemoryType.DECISION], set(), since)),
+        older_problems=newest(project.standing(_TROUBLES)[len(unresolved) :]),
+        decisions=newest(project.standing([MemoryType.DECISION], since)),
         edited_memories=newest(db.column("activity/edited", since=since, limit=LISTED, **scope)),
     )
 

@@ -1,19 +1,22 @@
 """Answers the questions about memories and their links."""
 
 from collections.abc import Collection
+from datetime import UTC, datetime
 
 from memorygraph.errors import MemoryNotFoundError
 from memorygraph.models import requests
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Relationship
-from memorygraph.models.results import Detail, Hits, Links, Neighbour, Related
+from memorygraph.models.results import Detail, Graph, Hit, Hits, Links, Neighbour, Related
 from memorygraph.search import exact
 from memorygraph.search.filters import Filter
+from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.recall import Recall
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store.store import PRESENT, Store, When
 
 RELATED_PAGE = 1000
+DRAWN = 50
 
 
 def recall_memories(space: Workspace, caller: Caller, request: requests.RecallMemories) -> Hits:
@@ -95,6 +98,35 @@ def search_relationships_by_context(
     )
     found = space.store.links(ids)
     return Links(links=[found[key] for key in ids], titles=space.store.titles(found.values()))
+
+
+def about_file(space: Workspace, caller: Caller, request: requests.AboutFile) -> Hits:
+    """The standing memories of the caller's project that list a file, or mention its path."""
+    store = space.store
+    ids = store.db.column("search/about_file", names=request.names, projects=caller.project)
+    if "." in request.names[0] or "/" in request.names[0]:
+        ids += sorted(store.db.column("search/posted", term=request.names[0].casefold()))[:50]
+    replaced = Neighbourhood(store, PRESENT).successors(ids)
+    found = store.memories(key for key in ids if key not in replaced).values()
+    hits = [Hit(memory=m) for m in found if m.project is None or m.project in caller.project]
+    return Hits(hits=hits, total=len(hits))
+
+
+def neighbourhood(space: Workspace, _: Caller, request: requests.Neighbourhood) -> Graph:
+    """Two hops along links of any time, the strongest first, as far as a picture can show."""
+    store, ever = space.store, datetime.min.replace(tzinfo=UTC)
+    ids = [request.memory_id] if request.memory_id else []
+    latest = {"since": ever, "projects": None, "unassigned": True, "limit": DRAWN // 2}
+    reached = dict.fromkeys(ids or store.db.column("activity/stored", **latest))
+    for _hop in range(2):
+        links = store.links_during(list(reached)[:DRAWN])
+        reached |= dict.fromkeys(end for link in links for end in link.ends)
+    shown = store.memories(list(reached)[:DRAWN])
+    return Graph(
+        memories=[memory.model_copy(update={"content": ""}) for memory in shown.values()],
+        links=[link for link in store.links_during(shown) if shown.keys() >= {*link.ends}][:400],
+        left_out=max(0, len(reached) - DRAWN),
+    )
 
 
 def _walk(

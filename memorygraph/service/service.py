@@ -16,8 +16,9 @@ from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
 from memorygraph.service import bulk
 from memorygraph.service.context import Caller, Workspace
-from memorygraph.service.operations import OPERATIONS, Read, Write
+from memorygraph.service.operations import OPERATIONS, REDACTED, Read, Write
 from memorygraph.settings import Settings
+from memorygraph.text import secrets
 
 # After this many writes, a quiet moment is used to tidy up. Without one, after this many more.
 REST_AFTER_WRITES = 50
@@ -54,25 +55,32 @@ class Service:
     def answer(self, message: Mapping[str, Any]) -> dict[str, Any]:
         """Wrap the outcome of `handle` as `wire` carries it."""
         try:
-            return {"result": self.handle(message)}
+            return self.handle(message)
         except errors.MemoryGraphError as error:
             if isinstance(error, errors.BackendError) and self._location.path:
                 self.is_spent = True
                 error.message += " If this goes on, run `memorygraph doctor`."
             return {"error": errors.to_wire(error)}
 
-    def handle(self, message: Mapping[str, Any]) -> Any:
+    def handle(self, message: Mapping[str, Any]) -> dict[str, Any]:
         """Answer a message of `wire`, as data or as text for an agent. A greeting has no answer."""
         caller = Caller.model_validate(message["caller"])
         if "operation" not in message:
-            # The model of the latest window to connect wins, so windows do not take turns.
-            return self.space.vectors.want(caller.embedding_model) if caller.embeddings else None
+            if caller.embeddings:
+                # The model of the latest window to connect wins, so windows do not take turns.
+                self.space.vectors.want(caller.embedding_model)
+            return {"result": None}
         name, arguments = message["operation"], message["arguments"]
         result = self.call(name, arguments, caller, message["id"])
+        files = {
+            memory.id: memory.context.file_digests or dict.fromkeys(memory.context.files_involved)
+            for memory in result.shown()
+            if memory.context and memory.context.files_involved and memory.project in caller.project
+        }
         if not message["as_text"]:
-            return result.model_dump(mode="json")
-        operation = OPERATIONS[name]
-        return "\n".join([operation.text(result), *operation.request.unknown(arguments)])
+            return {"result": result.model_dump(mode="json"), "files": files}
+        lines = [OPERATIONS[name].text(result), *OPERATIONS[name].request.unknown(arguments)]
+        return {"result": "\n".join(lines), "files": files}
 
     def call(
         self, name: str, arguments: Mapping[str, Any], caller: Caller, request_id: str
@@ -83,6 +91,10 @@ class Service:
             raise errors.ValidationError(f"Unknown tool: {name[:100]!r}.{hint}")
         operation, store = OPERATIONS[name], self.space.store
         request = operation.request.parse(arguments)
+        kinds: list[str] = []
+        if caller.redacts and name in REDACTED:
+            clean = secrets.redacted(dict(arguments), kinds)
+            request = operation.request.parse(clean) if kinds else request
         if isinstance(operation, Read) and operation.aside:
             return operation.answer(self.space, caller, request)
         if name == "recall_memories" and caller.embeddings:
@@ -92,7 +104,8 @@ class Service:
                 pass
             if isinstance(operation, Read):
                 return operation.answer(self.space, caller, request)
-            return self._commit(operation, request, caller, request_id)
+            result = self._commit(operation, request, caller, request_id)
+        return result.model_copy(update={"redacted": kinds}) if kinds else result
 
     def use_quiet_moment(self) -> None:
         """Do a little of the work that no request should have to wait for."""

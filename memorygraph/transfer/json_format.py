@@ -19,11 +19,9 @@ from memorygraph.models import fields, kinds
 from memorygraph.models.records import Change, Memory, Relationship, Version, title_from
 from memorygraph.models.requests import StoreMemory, explain
 from memorygraph.models.salvage import as_original_meant, storable
-from memorygraph.transfer.decoding import decode
 from memorygraph.transfer.records import Entry, Record
 
 FORMAT = 1
-MAX_FILE_BYTES = 2**30
 ORIGINAL_MAX_TITLE = 200
 _LINK_ARRAYS = ("relationships", "ended_relationships")
 
@@ -64,20 +62,21 @@ def write(pages: Iterable[Change], out: TextIO, backend: str, **more: object) ->
     return counts["memories"], counts["relationships"] + counts["ended_relationships"]
 
 
-def read(path: Path) -> tuple[int, Iterator[Record]]:
-    """Check a whole file, and give its number of records and then the records."""
-    data = _load(path)
-    known = isinstance(data, dict) and data.keys() & {"format_version", "export_version"}
-    if not known or not all(isinstance(data.get(k), list) for k in ("memories", "relationships")):
+def is_ours(data: object) -> bool:
+    return isinstance(data, dict) and bool(data.keys() & {"format_version", "export_version"})
+
+
+def read(path: Path, data: Any) -> Iterator[Record]:
+    """Check a file's data as a whole, and give its records."""
+    if not all(isinstance(data.get(k), list) for k in ("memories", "relationships")):
         raise ValidationError(
-            f"{path} is not a MemoryGraph export: it needs `format_version` or `export_version`, "
-            "and the arrays `memories` and `relationships`."
+            f"{path} lacks the array `memories` or `relationships`. Export again."
         )
     version = str(data.get("format_version") or data["export_version"])
     if version.split(".")[0] not in ("1", "2") or data.get("memorygraph_format", FORMAT) != FORMAT:
         raise ValidationError(f"{path} was written by a newer MemoryGraph. Upgrade to import it.")
     arrays = {k: data[k] for k in ("memories", *_LINK_ARRAYS) if isinstance(data.get(k), list)}
-    records = (
+    return (
         record
         for array, items in arrays.items()
         for number, item in enumerate(items, 1)
@@ -85,7 +84,6 @@ def read(path: Path) -> tuple[int, Iterator[Record]]:
             _to_entry if array == "memories" else _to_link, item, f"{array}[{number}]"
         )
     )
-    return sum(map(len, arrays.values())), records
 
 
 def read_own(lines: Iterator[str]) -> Iterator[Entry | Relationship]:
@@ -98,19 +96,6 @@ def read_own(lines: Iterator[str]) -> Iterator[Entry | Relationship]:
             else:
                 versions = [Version.model_validate(v) for v in item.get("versions", [])]
                 yield Entry(Memory.model_validate(item | item.get("exact", {})), versions)
-
-
-def _load(path: Path) -> Any:
-    if (size := path.stat().st_size) > MAX_FILE_BYTES:
-        raise ValidationError(
-            f"{path} has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}. Split it."
-        )
-    try:
-        return json.loads(decode(path.read_bytes()), strict=False)
-    except (ValueError, RecursionError) as error:
-        raise ValidationError(
-            f"{path} is not valid JSON ({error}). Nothing was imported. Mend it, or export again."
-        ) from None
 
 
 def _converted(

@@ -1,12 +1,15 @@
 """The Markdown export: a folder with one file for each memory."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import yaml
 
 from memorygraph.models.records import Change, Memory, Relationship
+from memorygraph.models.salvage import storable
+from memorygraph.transfer.foreign.documents import Document
+from memorygraph.transfer.records import Entry, Record
 
 
 def write(pages: Iterable[Change], folder: Path) -> tuple[int, int]:
@@ -23,6 +26,27 @@ def write(pages: Iterable[Change], folder: Path) -> tuple[int, int]:
             text = _document(memory, leaving.get(memory.id, []))
             (folder / _file_name(memory, taken)).write_bytes(text.encode())
     return len(taken), link_count
+
+
+def is_ours(document: Document) -> bool:
+    return {"id", "type", "title", "importance"} <= document.front.keys()
+
+
+def read(documents: list[Document]) -> Iterator[Record]:
+    """Read files that `write` or memorygraphMCP wrote."""
+    links: list[Record] = []
+    for document in documents:
+        try:
+            front = dict(document.front)
+            heading = f"# {' '.join(str(front['title']).split())}"
+            content = document.body.lstrip("\n").removeprefix(heading).strip("\n")
+            named = [k | {"from_memory_id": front["id"]} for k in front.pop("relationships", [])]
+            links += map(Relationship.model_validate, named)
+            # The files hold no earlier versions.
+            yield Entry(Memory.model_validate(storable(front | {"content": content, "version": 1})))
+        except (ValueError, TypeError) as error:
+            yield f"Skipped {document.path}: {' '.join(str(error).split())[:200]}"
+    yield from links
 
 
 def _file_name(memory: Memory, taken: set[str]) -> str:

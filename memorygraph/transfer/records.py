@@ -26,10 +26,15 @@ def batches(records: Iterable[Record], notes: list[str]) -> Iterator[ImportRecor
     """Group records into requests, and collect the notes."""
     batch, size = ImportRecords(records=Change()), 0
     seen: set[str] = set()
+    seen_links: set[str] = set()
     for record in records:
         if isinstance(record, str):
             notes.append(record)
         elif isinstance(record, Relationship):
+            # A file may state one link from both its ends.
+            if record.id and record.id in seen_links:
+                continue
+            seen_links.add(record.id)
             batch.records.links.append(record)
             size += len(record.properties.context or "")
         elif record.memory.id in seen:

@@ -43,20 +43,23 @@ def export(client: Client, form: str, path: Path, dialect: str, as_json: bool) -
 @click.command("import")
 @click.argument("path", type=PATH, required=False)
 @click.option("--input", "input_path", type=PATH, help="The same as PATH.")
-@click.option("--format", type=click.Choice(["json"]), expose_value=False, help="It is detected.")
+@click.option("--format", metavar="NAME", expose_value=False, help="Ignored: it is detected.")
 @click.option("--skip-duplicates", is_flag=True, help="Keep a stored memory that has the same id.")
+@click.option("--dry-run", is_flag=True, help="Tell what would be added, and add nothing.")
 @output.json_option
 @click.pass_obj
 def import_(
-    client: Client, path: Path | None, input_path: Path | None, skip_duplicates: bool, as_json: bool
+    client: Client, /, path: Path | None, input_path: Path | None, as_json: bool, **options: bool
 ) -> None:
-    """Bring in a JSON export, or a SQLite store of memorygraphMCP."""
+    """Bring in an export, another tool's memory, or a repository's ADRs and CLAUDE.md."""
     from memorygraph.client import files
 
     if not (path := path or input_path):
-        raise click.UsageError("Give the PATH of the file to import.")
+        raise click.UsageError("Give the PATH of the file or folder to import.")
     with output.progress() as progress:
-        done = files.import_file(client, path, skip_duplicates=skip_duplicates, progress=progress)
+        done = files.import_file(client, path, progress=progress, **options)
+    if options["dry_run"]:
+        output.note("A dry run: nothing was changed.")
     for reason in done.skipped:
         output.note(reason)
     output.note(

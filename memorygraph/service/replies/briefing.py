@@ -1,9 +1,37 @@
 """Replies about a whole project or store."""
 
 from memorygraph.models.records import Memory
-from memorygraph.models.results import Activity, Statistics
+from memorygraph.models.results import Activity, Briefing, Statistics
 from memorygraph.service.replies import wording
 from memorygraph.service.replies.wording import BUDGET
+
+# Characters: about 800 tokens, of which ids take many.
+OPENING_BUDGET = 2300
+
+
+def opening(found: Briefing) -> str:
+    """Nothing at all for a project without memories."""
+    where = wording.line(found.project or "all projects", 80)
+    sections = [
+        (name, memories, found.counts[key])
+        for key, name, memories in (
+            ("decisions", "Standing decisions", found.decisions),
+            ("problems", "Open problems", found.problems),
+            ("news", "Recently stored or changed", found.news),
+        )
+        if memories
+    ]
+    lines = [f"MemoryGraph's notes on {where}. {wording.FACTS}"]
+    for done, (name, memories, total) in enumerate(sections, 1):
+        left = OPENING_BUDGET - len("\n".join(lines))
+        room = left if done == len(sections) else 0.6 * left
+        blocks = [
+            f"- {wording.day(m.valid_from)}: {wording.title(m, 90)} (ID: {wording.line(m.id)})"
+            for m in memories
+        ]
+        rest = wording.the_rest(total, "see recall_memories")
+        lines += [f"{name}:", *wording.fitting(blocks, int(room), rest)]
+    return "\n".join(lines) if sections else ""
 
 
 def activity(found: Activity) -> str:

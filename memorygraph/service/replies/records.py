@@ -13,6 +13,7 @@ def stored(written: Written) -> str:
     lines = [f"Memory stored successfully with ID: {written.id}"]
     if not written.changed:
         lines.append("The same memory was already stored, so this is its id and no copy was made.")
+    lines += _redacted(written)
     lines += [f"Linked: relationship {link_id}" for link_id in written.created_links]
     if written.similar:
         lines.append(
@@ -26,7 +27,7 @@ def stored(written: Written) -> str:
 
 def updated(written: Written) -> str:
     unchanged = [] if written.changed else ["Nothing differed, so nothing was changed."]
-    return "\n".join([f"Memory updated successfully: {written.id}", *_ended(written), *unchanged])
+    return "\n".join([f"Memory updated successfully: {written.id}", *_notes(written), *unchanged])
 
 
 def deleted(written: Written) -> str:
@@ -34,7 +35,7 @@ def deleted(written: Written) -> str:
 
 
 def linked(written: Written) -> str:
-    return "\n".join([f"Relationship created successfully: {written.id}", *_ended(written)])
+    return "\n".join([f"Relationship created successfully: {written.id}", *_notes(written)])
 
 
 def detail(found: Detail) -> str:
@@ -76,8 +77,13 @@ def detail(found: Detail) -> str:
     return "\n".join(lines)
 
 
-def _ended(written: Written) -> list[str]:
-    return [f"Ended: relationship {link_id}" for link_id in written.ended_links]
+def _notes(written: Written) -> list[str]:
+    return [*_redacted(written), *(f"Ended: relationship {key}" for key in written.ended_links)]
+
+
+def _redacted(written: Written) -> list[str]:
+    kinds = ", ".join(written.redacted)
+    return [f"Redacted before storing: {kinds}. MEMORY_REDACT=off keeps such text."] * bool(kinds)
 
 
 def _context(memory: Memory) -> list[str]:

@@ -1,0 +1,1 @@
+"""Readers for other tools' memories, and for what a repository already knows."""
