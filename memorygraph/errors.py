@@ -9,6 +9,7 @@ MemoryGraphError
 ├── DatabaseConnectionError
 │   └── DamagedStoreError
 ├── SchemaError
+├── AccessError
 ├── QueryError
 └── BackendError
 """
@@ -59,6 +60,10 @@ class DamagedStoreError(DatabaseConnectionError):
 
 class SchemaError(MemoryGraphError):
     """The store's schema is not one that this release can use."""
+
+
+class AccessError(MemoryGraphError):
+    """The credential does not allow this."""
 
 
 class QueryError(MemoryGraphError):

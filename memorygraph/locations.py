@@ -11,7 +11,7 @@ from memorygraph.errors import ConfigurationError
 
 
 class Location(NamedTuple):
-    """An embedded store has a `path`, and a server a `uri`."""
+    """An embedded store has a `path`, and a server a `uri`. One that is synchronised has both."""
 
     engine: str
     path: Path | None = None
@@ -34,7 +34,7 @@ class Location(NamedTuple):
     @property
     def key(self) -> str:
         """A short name for files about it. Other credentials give another name."""
-        if self.path:
+        if self.path and not self.uri:
             return short_name(self.path.stem, self.file)
         return short_name(self.engine, repr(tuple(self)))
 
@@ -51,6 +51,22 @@ def named(backend: str, env: Mapping[str, str], home: Path, sqlite_path: Path) -
         _check_scheme(f"MEMORY_{prefix}_URI", uri, r"(bolt|neo4j)(\+s|\+ssc)?", "bolt")
         login = get(f"{prefix}_USER", default), get(f"{prefix}_PASSWORD")
         return Location(backend, None, uri, *login, get(f"{prefix}_DATABASE", default))
+    if backend == "cloud":
+        url, key = (env.get(f"MEMORYGRAPH_API_{name}", "") for name in ("URL", "KEY"))
+        if not url or not key:
+            raise ConfigurationError(
+                "The cloud backend needs MEMORYGRAPH_API_URL and MEMORYGRAPH_API_KEY. There is no "
+                "hosted service: run `memorygraph serve`, and make a key with `memorygraph keys "
+                "create`. To bring data over from memorygraphMCP's service, run its own `export "
+                "--format json`, and then `memorygraph import` here."
+            )
+        _check_scheme("MEMORYGRAPH_API_URL", url, "https?", "https")
+        return Location(backend, uri=url.rstrip("/").removesuffix("/api/v1"), password=key)
+    if backend == "turso":
+        url = get("TURSO_DATABASE_URL") or get("TURSO_URL") or env.get("MEMORYGRAPH_TURSO_URL", "")
+        _check_scheme("TURSO_DATABASE_URL", url, "libsql|turso|https?", "libsql")
+        token = get("TURSO_AUTH_TOKEN") or env.get("MEMORYGRAPH_TURSO_TOKEN", "")
+        return Location(backend, home / f"stores/{short_name('turso', url)}.lbug", url, "", token)
     graph = get("FALKORDB_GRAPH", "memorygraph")
     if backend == "falkordb":
         host, port = get("FALKORDB_HOST", "localhost"), get("FALKORDB_PORT", "6379")
@@ -97,7 +113,7 @@ def short_name(hint: str, whole: str | Path) -> str:
 
 def _check_scheme(variable: str, uri: str, schemes: str, usual: str) -> None:
     found = re.fullmatch(
-        rf"{schemes}://(?:.*@)?(?:[^/:?]+|\[.+\])(?::(?P<port>\d+))?([/?].*)?", uri
+        rf"(?:{schemes})://(?:.*@)?(?:[^/:?]+|\[.+\])(?::(?P<port>\d+))?([/?].*)?", uri
     )
     if not found or int(found["port"] or 0) > 65535:
         raise ConfigurationError(f"{variable} is {masked(uri)!r}. Use {usual}://HOST:PORT.")

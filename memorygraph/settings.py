@@ -12,7 +12,17 @@ from memorygraph import locations
 from memorygraph.errors import ConfigurationError
 from memorygraph.locations import Location, absolute
 
-BACKENDS = ("ladybugdb", "sqlite", "falkordblite", "falkordb", "neo4j", "memgraph", "auto")
+BACKENDS = (
+    "ladybugdb",
+    "sqlite",
+    "falkordblite",
+    "falkordb",
+    "neo4j",
+    "memgraph",
+    "turso",
+    "cloud",
+    "auto",
+)
 # The beginnings of the names of all variables that we read.
 VARIABLE = re.compile("(MEMORY|MEMORYGRAPH|NEO4J|MEMGRAPH|FALKORDB|FALKORDBLITE|LADYBUGDB|TURSO)_")
 PROFILES = {
@@ -40,6 +50,7 @@ class Settings(NamedTuple):
     profile: str
     log_level: str
     allow_cycles: bool
+    multi_tenant: bool
     redacts: bool
     embeddings: bool
     embedding_model: str | None
@@ -59,13 +70,18 @@ class Settings(NamedTuple):
         name = "-".join(file.relative_to(self.home).parts) if is_inside else self.location.key
         return self.home / "backups" / name
 
+    def number(self, name: str, default: float) -> float:
+        """Read a variable that only some part of the program needs."""
+        return _number(self.variables, name, default)
+
     def environment(self) -> dict[str, str]:
         """The variables that give a daemon this store, from whichever folder it runs in."""
         where = self.location
+        is_named = where.path and not where.uri
         return {
             **{name: value for name, value in os.environ.items() if not VARIABLE.match(name)},
             **self.variables,
-            **({f"MEMORY_{where.engine.upper()}_PATH": str(where.path)} if where.path else {}),
+            **({f"MEMORY_{where.engine.upper()}_PATH": str(where.path)} if is_named else {}),
             "MEMORYGRAPH_HOME": str(self.home),
             "MEMORY_BACKEND": where.engine if self.backend == "auto" else self.backend,
             "MEMORY_SQLITE_PATH": str(self.sqlite_path),
@@ -92,10 +108,11 @@ def load(overrides: Mapping[str, str | None] | None = None) -> Settings:
         profile=_choice(env, "MEMORY_TOOL_PROFILE", PROFILES, "core"),
         log_level=_choice(env, "MEMORY_LOG_LEVEL", LOG_LEVELS, "info"),
         allow_cycles=env.get("MEMORY_ALLOW_CYCLES", "").lower() == "true",
+        multi_tenant=_choice(env, "MEMORY_MULTI_TENANT_MODE", _SWITCH, "off") == "on",
         redacts=_choice(env, "MEMORY_REDACT", _SWITCH, "on") == "on",
         embeddings=_choice(env, "MEMORY_EMBEDDINGS", _SWITCH, "on") == "on",
         embedding_model=_model(env.get("MEMORY_EMBEDDING_MODEL")),
-        idle_seconds=_seconds(env, "MEMORYGRAPH_IDLE_SECONDS", 60),
+        idle_seconds=_number(env, "MEMORYGRAPH_IDLE_SECONDS", 60),
     )
 
 
@@ -123,11 +140,11 @@ def _choice(env: Mapping[str, str], name: str, choices: Mapping[str, str], defau
     return choices[value.lower()]
 
 
-def _seconds(env: Mapping[str, str], name: str, default: float) -> float:
+def _number(env: Mapping[str, str], name: str, default: float) -> float:
     try:
-        seconds = float(env.get(name, default))
+        number = float(env.get(name, default))
     except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds < math.inf:
-        raise ConfigurationError(f"{name} is {env[name]!r}. Use a number of seconds, such as 60.")
-    return seconds
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise ConfigurationError(f"{name} is {env[name]!r}. Use a number, such as {default:g}.")
+    return number

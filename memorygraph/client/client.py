@@ -71,12 +71,14 @@ class Client:
         return answer
 
     def _request(self, operation: str, arguments: Mapping[str, Any], *, as_text: bool) -> Any:
+        # The project is identified here, where a relative path has a meaning.
+        path = named_path(arguments)
         # Every attempt has the same id, so the service can tell that a write is already done.
         message = {
             "id": os.urandom(16).hex(),
             "operation": operation,
             "arguments": {k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()},
-            "caller": self.caller | {"named_project": _named_project(arguments)},
+            "caller": self.caller | {"named_project": projects.identify(path) if path else []},
             "as_text": as_text,
         }
         return self.send(message)["result"]
@@ -115,8 +117,8 @@ def _own_folder() -> str:
         return ""
 
 
-def _named_project(arguments: Mapping[str, Any]) -> list[str]:
-    """Identify the project that a request names, here, where its relative path has a meaning."""
+def named_path(arguments: Mapping[str, Any]) -> str | None:
+    """Find the project that a request names."""
     path = arguments.get("project_path") or arguments.get("project")
     holder = arguments.get("memory") or arguments
     context = holder.get("context") if isinstance(holder, Mapping) else None
@@ -125,7 +127,7 @@ def _named_project(arguments: Mapping[str, Any]) -> list[str]:
             context = json.loads(context)
     if isinstance(context, Mapping):
         path = context.get("project_path") or path
-    return projects.identify(path) if path and isinstance(path, str) and len(path) <= 4096 else []
+    return path if isinstance(path, str) and len(path) <= 4096 else None
 
 
 def _with_offset(value: object) -> object:

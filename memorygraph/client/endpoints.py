@@ -4,16 +4,19 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Protocol
+from tempfile import TemporaryDirectory
+from typing import Any, Protocol
 
 from memorygraph.client import files
 from memorygraph.client.client import Client
 from memorygraph.errors import ValidationError
+from memorygraph.locations import Location, masked
 from memorygraph.models.records import Change
 from memorygraph.models.results import Page
 from memorygraph.settings import Settings
 from memorygraph.store import paging
 from memorygraph.store.store import Store
+from memorygraph.sync.turso import Turso
 from memorygraph.transfer import original_sqlite, records, sqlite_writer
 
 PAGE = 500
@@ -31,6 +34,9 @@ class Endpoint(Protocol):
     def pages(self, notes: list[str], *, with_vectors: bool = False) -> Iterator[Page]:
         """Read everything, in any order. This changes nothing."""
 
+    def as_stored(self, page: Page) -> Page:
+        """Tell how these records would read here. This changes nothing."""
+
     def write(self, page: Page) -> None:
         """Write a batch, whole or not at all."""
 
@@ -47,18 +53,19 @@ class Graph:
     def __init__(self, settings: Settings) -> None:
         self._location = settings.location
         self._client = Client(settings._replace(embeddings=False))
+        self._is_engine_server = not self._location.path and self._location.engine != "cloud"
         self.key, self.shown = self._location.key, self._location.shown
 
     def check(self, *, as_source: bool) -> None:
         if self._is_absent() and as_source:
             raise ValidationError(f"There is no store at {self.shown}. Check --from-path.")
-        if not self._location.path:
+        if self._is_engine_server:
             Store.peek(self._location).close()
         elif not self._is_absent():
             self._client.call("health")
 
     def pages(self, notes: list[str], *, with_vectors: bool = False) -> Iterator[Page]:
-        if not self._location.path:
+        if self._is_engine_server:
             # A daemon would upgrade the graph, and reading must not change it.
             with closing(Store.peek(self._location)) as store:
                 yield from paging.pages(lambda after: paging.page(store, after, PAGE, with_vectors))
@@ -70,10 +77,11 @@ class Graph:
             )
 
     def write(self, page: Page) -> None:
-        vectors = {"model": page.model, "vectors": page.vectors}
-        self._client.call(
-            "apply_change", {"change": page.records.model_dump(mode="json")} | vectors
-        )
+        self._send("apply_change", page)
+
+    def as_stored(self, page: Page) -> Page:
+        # A server with tenants gives records an owner, and ids of their own.
+        return Page(**self._send("as_stored", page)) if self._location.engine == "cloud" else page
 
     def finish(self, progress: files.Progress) -> None:
         files.finish_indexing(self._client, self._client.call("catch_up")["remaining"], progress)
@@ -81,9 +89,20 @@ class Graph:
     def close(self) -> None:
         self._client.close()
 
+    def _send(self, operation: str, page: Page) -> Any:
+        vectors = {"model": page.model, "vectors": page.vectors}
+        return self._client.call(
+            operation, {"change": page.records.model_dump(mode="json")} | vectors
+        )
+
     def _is_absent(self) -> bool:
         path = self._location.path
-        return bool(path and not path.exists() and not self._location.file.exists())
+        return bool(
+            path
+            and not self._location.uri
+            and not path.exists()
+            and not self._location.file.exists()
+        )
 
 
 class SqliteFile:
@@ -107,6 +126,9 @@ class SqliteFile:
         for batch in records.batches(original_sqlite.read(path) if path.exists() else (), notes):
             yield Page(records=batch.records, total=0)
 
+    def as_stored(self, page: Page) -> Page:
+        return page
+
     def write(self, page: Page) -> None:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -126,3 +148,36 @@ class SqliteFile:
 
     def close(self) -> None:
         """Nothing stays open."""
+
+
+class OriginalTurso(SqliteFile):
+    """memorygraphMCP's tables in a Turso database, which are read through a copy."""
+
+    def __init__(self, location: Location) -> None:
+        self._folder = TemporaryDirectory(prefix="memorygraph-")
+        super().__init__(Path(self._folder.name, "copy.db"), f"original-{location.key}")
+        self._remote, self.shown = Turso(location), masked(location.uri)
+
+    def exists(self) -> bool:
+        return bool(self._remote.ask("SELECT name FROM sqlite_master WHERE name = 'nodes'"))
+
+    def check(self, *, as_source: bool) -> None:
+        """That it exists has been seen already."""
+
+    def pages(self, notes: list[str], *, with_vectors: bool = False) -> Iterator[Page]:
+        self._path.unlink(missing_ok=True)
+        with closing(sqlite3.connect(self._path)) as copy, copy:
+            for table in ("nodes", "relationships"):
+                last = 0
+                query = f"SELECT rowid AS copied_row, * FROM {table} WHERE rowid > ? "
+                query += "ORDER BY rowid LIMIT 500"
+                while rows := self._remote.ask(query, last):
+                    columns = ", ".join('"{}"'.format(name.replace('"', "")) for name in rows[0])
+                    copy.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+                    insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})"
+                    copy.executemany(insert, [list(row.values()) for row in rows])
+                    last = rows[-1]["copied_row"]
+        return super().pages(notes)
+
+    def close(self) -> None:
+        self._folder.cleanup()

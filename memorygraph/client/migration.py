@@ -114,9 +114,11 @@ class Migration:
 
     def _scan(self, ledger: Ledger, side: str, phase: str) -> list[str]:
         notes: list[str] = []
-        end = self._source if side == "source" else self._target
+        pages = self._target.pages(notes)
+        if side == "source":
+            pages = map(self._target.as_stored, self._source.pages(notes, with_vectors=True))
         done = 0
-        for done in ledger.scan(side, end.pages(notes, with_vectors=side == "source")):
+        for done in ledger.scan(side, pages):
             self._progress(phase, done, None)
         self._progress(phase, done, done)
         return notes

@@ -1,10 +1,10 @@
-"""Repair and purge, which need the store's file to themselves."""
+"""Steps that go over a whole store. Most need its file to themselves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
-from memorygraph.client import connection
+from memorygraph.client import connection, files
 from memorygraph.client.client import Client
 from memorygraph.errors import ConfigurationError, MemoryNotFoundError
 from memorygraph.safety import rebuilding
@@ -39,6 +39,20 @@ def purge(client: Client, memory_id: str) -> list[Path]:
     others = [*file.parent.glob(f"{file.name}.damaged-*"), *folder.parent.glob(f"{folder.name}.*")]
     originals = {settings.sqlite_path, settings.location.path or file} - {file}
     return others + [path for path in originals if path.exists()]
+
+
+def assign_tenant(client: Client, owner: Mapping[str, object], *, dry_run: bool) -> int:
+    """Give an owner to each memory without a tenant. With no owner, take every tenant away."""
+    client.call("assign_tenant", {"ids": [], **owner})
+    count = 0
+    for page in files.pages(client):
+        ids = [
+            m.id for m in page.memories if bool(m.context and m.context.tenant_id) != bool(owner)
+        ]
+        count += len(ids)
+        if not dry_run:
+            client.call("assign_tenant", {"ids": ids, **owner})
+    return count
 
 
 def _embedded(settings: Settings) -> Settings:

@@ -6,7 +6,7 @@ from memorygraph.locations import Location
 
 def connect(location: Location, *, read_only: bool = False) -> Engine:
     """Only the adapter that is needed is imported, since the others' libraries are extras."""
-    if location.engine == "ladybugdb":
+    if location.engine in ("ladybugdb", "turso"):
         from memorygraph.engines.ladybug import Ladybug
 
         return Ladybug(location.file, read_only=read_only)

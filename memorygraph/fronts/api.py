@@ -273,14 +273,7 @@ class MemoryGraph:
 
     async def get_memory_statistics(self) -> dict[str, Any]:
         """Give the store's totals."""
-        found = results.Statistics(**await self._call("get_memory_statistics"))
-        return {
-            "total_memories": {"count": found.memory_count},
-            "memories_by_type": found.memories_by_type,
-            "total_relationships": {"count": found.relationship_count},
-            "avg_importance": {"avg_importance": found.average_importance},
-            "avg_confidence": {"avg_confidence": found.average_confidence},
-        }
+        return results.Statistics(**await self._call("get_memory_statistics")).as_original()
 
     async def export(
         self, path: str | PathLike[str], format: Literal["json", "markdown"] = "json"

@@ -1,6 +1,7 @@
 """MCP on stdio. It lists the tools itself, and passes each call on to the service."""
 
 import threading
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import anyio
@@ -18,21 +19,25 @@ from memorygraph.models.kinds import suggestion
 SERVER_NAME = "claude-memory"
 
 
-def build(client: Client) -> Server[Any]:
+# Given the HTTP request if there is one, a tool's name and its arguments, it gives the reply.
+Answer = Callable[[Any, str, Mapping[str, Any]], str]
+
+
+def build(profile: str, answer: Answer) -> Server[Any]:
     """Make the server. The profile narrows only the listing, but for raw Cypher."""
-    answered = tools.EXTENDED | tools.PROFILES[client.settings.profile]
+    answered = tools.EXTENDED | tools.PROFILES[profile]
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
-        listed = tools.listing(client.settings.profile)
+        listed = tools.listing(profile)
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in listed])
 
-    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             if params.name not in answered:
                 hint = suggestion(params.name, answered)
                 raise ValidationError(f"Unknown tool: {params.name[:100]!r}.{hint}")
             text = await anyio.to_thread.run_sync(
-                client.text, params.name, params.arguments, abandon_on_cancel=True
+                answer, context.request, params.name, params.arguments or {}, abandon_on_cancel=True
             )
             failed = False
         except MemoryGraphError as error:
@@ -51,7 +56,7 @@ def build(client: Client) -> Server[Any]:
 
 def serve(client: Client) -> None:
     """Serve until the input ends."""
-    server = build(client)
+    server = build(client.settings.profile, lambda _, name, arguments: client.text(name, arguments))
 
     async def run() -> None:
         async with stdio_server() as (reader, writer):

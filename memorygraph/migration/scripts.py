@@ -1,14 +1,21 @@
 """Migration steps under memorygraphMCP's names."""
 
+import asyncio
 from typing import Any
 
+from memorygraph.client import upkeep
 from memorygraph.errors import MemoryGraphError
 from memorygraph.fronts.api import MemoryGraph
 from memorygraph.models.records import Relationship
 from memorygraph.transfer import original_sqlite
 from memorygraph.transfer.records import Entry
 
-__all__ = ["migrate_to_bitemporal"]
+__all__ = [
+    "migrate_to_bitemporal",
+    "migrate_to_multitenant",
+    "rollback_from_bitemporal",
+    "rollback_from_multitenant",
+]
 
 
 async def migrate_to_bitemporal(
@@ -40,3 +47,34 @@ async def migrate_to_bitemporal(
         if not backend:
             await graph.close()
     return report
+
+
+async def rollback_from_bitemporal(backend: MemoryGraph, dry_run: bool = False) -> dict[str, Any]:
+    """There is nothing to undo, because the SQLite file was never changed."""
+    return {"success": True, "dry_run": dry_run, "relationships_updated": 0, "errors": []}
+
+
+async def migrate_to_multitenant(
+    backend: MemoryGraph,
+    tenant_id: str = "default",
+    dry_run: bool = False,
+    visibility: str = "team",
+) -> dict[str, Any]:
+    """Give a tenant to the memories that have none."""
+    return await _assign(backend, {"tenant_id": tenant_id, "visibility": visibility}, dry_run)
+
+
+async def rollback_from_multitenant(backend: MemoryGraph, dry_run: bool = False) -> dict[str, Any]:
+    """Take every memory's tenant away."""
+    return await _assign(backend, {}, dry_run)
+
+
+async def _assign(backend: MemoryGraph, owner: dict[str, str], dry_run: bool) -> dict[str, Any]:
+    report = {"success": True, "dry_run": dry_run, "memories_updated": 0, "errors": [], **owner}
+    try:
+        count = await asyncio.to_thread(
+            upkeep.assign_tenant, backend._client, owner, dry_run=dry_run
+        )
+    except MemoryGraphError as error:
+        return report | {"success": False, "errors": [error.message]}
+    return report | {"memories_updated": count}

@@ -1,6 +1,7 @@
 """The public models and errors."""
 
 from memorygraph.errors import (
+    AccessError,
     BackendError,
     ConfigurationError,
     DamagedStoreError,
@@ -28,6 +29,7 @@ from memorygraph.models.results import PaginatedResult
 MemoryError = MemoryGraphError
 
 __all__ = [
+    "AccessError",
     "BackendError",
     "ConfigurationError",
     "DamagedStoreError",

@@ -68,6 +68,10 @@ class Memory(BaseModel):
     updated_by: str | None = None
     project: str | None = None
 
+    def differences(self, other: "Memory") -> list[str]:
+        """The fields in which two versions differ, but for those that count versions."""
+        return [k for k, v in self if v != getattr(other, k) and k not in ("updated_at", "version")]
+
     @property
     def own_title(self) -> str:
         """The title, or nothing if it only repeats how the content begins."""
@@ -76,10 +80,11 @@ class Memory(BaseModel):
 
 
 class Version(BaseModel):
-    """A memory as it read until an edit replaced it."""
+    """A memory as it read until an edit replaced it. `changed` names the fields of that edit."""
 
     memory: Memory
     replaced_at: Instant
+    changed: list[str] = []
 
 
 class RelationshipProperties(BaseModel):

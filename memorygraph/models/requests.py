@@ -25,7 +25,7 @@ from memorygraph.models.fields import (
     Title,
     Unit,
 )
-from memorygraph.models.records import Change, Memory, MemoryContext, RelationshipProperties
+from memorygraph.models.records import Memory, MemoryContext, RelationshipProperties
 
 
 def _keep_unknown_keys(value: object) -> object:
@@ -232,8 +232,11 @@ class CreateRelationship(Request):
     properties: RelationshipProperties | None = None
 
 
-class EndRelationship(Request):
+class GetRelationship(Request):
     relationship_id: Id
+
+
+class EndRelationship(GetRelationship):
     invalidated_by: Id | None = None
     valid_until: Instant | None = None
 
@@ -290,51 +293,6 @@ class Neighbourhood(Request):
     memory_id: Id | None = None
 
 
-class ImportRecords(Request):
-    records: Change
-    skip_duplicates: bool = False
-    # By memory id, the fields that the file gave. The others keep their stored values.
-    given_fields: dict[str, list[str]] = {}
-    # In a preview, the memories that earlier batches would have added.
-    assumed: list[str] = []
-
-
-class ExportPage(Request):
-    after: str = ""
-    limit: Limit = 1000
-    with_vectors: bool = False
-
-
-class ApplyChange(Request):
-    """Records to write exactly as they are, from another store."""
-
-    change: Change
-    # By memory id, each passage's position and its vector, as base64 of 32-bit floats.
-    vectors: dict[str, list[tuple[float, str]]] = {}
-    model: str | None = None
-
-
 class QueryGraph(Request):
     query: Query
     parameters: Annotated[dict[str, Any], BeforeValidator(fields.from_json)] = {}
-
-
-class RunQuery(QueryGraph):
-    """Cypher from the console: its text, or else the `name` of a query of the catalogue."""
-
-    query: Annotated[Text, fields.at_most(fields.MAX_STATEMENT)] = ""
-    name: str | None = None
-    may_write: bool = False
-    max_rows: Annotated[int, Field(ge=1, le=1_000_000)] = 1000
-    seconds: Annotated[float, Field(gt=0, le=3600)] = 30
-    # A word of the caller's choice, by which it can cancel the query.
-    ticket: str = ""
-
-
-class CancelQuery(Request):
-    ticket: str
-
-
-class Restore(Request):
-    at: Instant | None = None
-    dry_run: bool = False

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from memorygraph.models.access import Key
 from memorygraph.models.fields import Instant
 from memorygraph.models.records import Change, Memory, Relationship, Step, Version
 
@@ -152,6 +153,16 @@ class Statistics(Result):
     average_importance: float
     average_confidence: float
 
+    def as_original(self) -> dict[str, Any]:
+        """The same in memorygraphMCP's shape."""
+        return {
+            "total_memories": {"count": self.memory_count},
+            "memories_by_type": self.memories_by_type,
+            "total_relationships": {"count": self.relationship_count},
+            "avg_importance": {"avg_importance": self.average_importance},
+            "avg_confidence": {"avg_confidence": self.average_confidence},
+        }
+
 
 class Imported(Result):
     """What an import did. `skipped` holds a reason for each record that was left out."""
@@ -192,6 +203,31 @@ class Table(Result):
     rows: list[list[Any]]
     is_cut: bool = False
     seconds: float = 0
+
+
+class Keys(Result):
+    """API keys, without their secrets."""
+
+    keys: list[Key]
+
+
+class Event(Result):
+    """What someone did to one memory or link, its `subject`, or was refused."""
+
+    id: str
+    at: str
+    operation: str
+    outcome: str
+    subject: str | None = None
+    tenant: str | None = None
+    actor: str | None = None
+
+
+class Events(Result):
+    """Events in order. Later ones come after the `cursor`."""
+
+    events: list[Event]
+    cursor: str
 
 
 class Saved(Result):
@@ -235,6 +271,7 @@ class Health(Result):
     embeddings: str
     embedding_model: str | None
     pending_embeddings: int
+    unpushed_changes: int | None = None
     notices: list[str]
 
 

@@ -21,17 +21,17 @@ class Similar:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        # Words found too common to search by. Counting them again would be most of the cost.
-        self._common: set[str] = set()
+        # Words found too common to search by, for each audience.
+        # Counting them again would be most of the cost.
+        self._common: dict[tuple[str, ...], set[str]] = {}
 
     def to(self, memory: Memory, ignored: set[str]) -> list[Named]:
         """List the current memories that say nearly the same, the nearest first."""
         title, text = _words(memory)
         leading = dict.fromkeys([*title, *text])
-        keywords = Keywords(
-            self._store.db, [t for t in leading if t not in self._common][:MAX_TERMS]
-        )
-        self._common |= {t for t, count in keywords.counts.items() if count > POSTINGS_BUDGET}
+        common = self._common.setdefault(tuple(self._store.db.sees or ()), set())
+        keywords = Keywords(self._store.db, [t for t in leading if t not in common][:MAX_TERMS])
+        common |= {t for t, count in keywords.counts.items() if count > POSTINGS_BUDGET}
         keywords.keep_rarest(POSTINGS_BUDGET)
         matches = keywords.matches(Filter(), CANDIDATES + 1)
         ids = [

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from memorygraph.errors import ValidationError
-from memorygraph.models import requests
+from memorygraph.models import commands, requests
 from memorygraph.models.records import KEPT, Change, Relationship
 from memorygraph.models.results import Imported, Indexed, Page, Result
 from memorygraph.service import memories
@@ -19,13 +19,13 @@ log = logging.getLogger(__name__)
 
 
 def import_records(
-    store: Store, _: Caller, request: requests.ImportRecords
+    store: Store, _: Caller, request: commands.ImportRecords
 ) -> tuple[Change, Imported]:
     """Plan one batch. What is overwritten stays as a version, and what is equal is left alone."""
     return _planned(store, request.model_copy(update={"assumed": []}))
 
 
-def _planned(store: Store, request: requests.ImportRecords) -> tuple[Change, Imported]:
+def _planned(store: Store, request: commands.ImportRecords) -> tuple[Change, Imported]:
     change, report, now = Change(), Imported(), store.now()
     stored = store.memories(memory.id for memory in request.records.memories)
     for memory in request.records.memories:
@@ -48,25 +48,27 @@ def _planned(store: Store, request: requests.ImportRecords) -> tuple[Change, Imp
     return change, report
 
 
-def preview_import(space: Workspace, _: Caller, request: requests.ImportRecords) -> Imported:
+def preview_import(space: Workspace, _: Caller, request: commands.ImportRecords) -> Imported:
     return _planned(space.store, request)[1]
 
 
-def apply_change(_: Store, __: Caller, request: requests.ApplyChange) -> tuple[Change, Result]:
+def apply_change(_: Store, __: Caller, request: commands.ApplyChange) -> tuple[Change, Result]:
     return request.change, Result()
 
 
-def export_page(space: Workspace, _: Caller, request: requests.ExportPage) -> Page:
+def export_page(space: Workspace, _: Caller, request: commands.ExportPage) -> Page:
     return paging.page(space.store, request.after, request.limit, request.with_vectors)
 
 
-def keep_vectors(space: Workspace, request: requests.ApplyChange, _: Change, __: Result) -> None:
+def keep_vectors(space: Workspace, request: commands.ApplyChange, _: Change, __: Result) -> None:
     if request.model and request.vectors:
         space.vectors.take(request.model, paging.unpacked(request.vectors))
 
 
-def catch_up(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
-    return Indexed(remaining=space.store.keywords.catch_up())
+def catch_up(space: Workspace, caller: Caller, _: requests.Nothing) -> Indexed:
+    remaining = space.store.keywords.catch_up()
+    # For a tenant, the number would count others' memories. Its next search finishes the job.
+    return Indexed(remaining=0 if caller.tenant else remaining)
 
 
 def reindex(space: Workspace, _: Caller, __: requests.Nothing) -> Indexed:
@@ -87,7 +89,7 @@ def bring_in_original(store: Store, path: Path, home: Path) -> list[str]:
         return []
     report = Imported()
 
-    def plan(batch: requests.ImportRecords) -> tuple[Change, str]:
+    def plan(batch: commands.ImportRecords) -> tuple[Change, str]:
         batch.skip_duplicates = True
         change, done = import_records(store, Caller(), batch)
         return change, done.model_dump_json()
@@ -110,7 +112,7 @@ def bring_in_original(store: Store, path: Path, home: Path) -> list[str]:
 
 
 def _plan_links(
-    store: Store, request: requests.ImportRecords, change: Change, report: Imported
+    store: Store, request: commands.ImportRecords, change: Change, report: Imported
 ) -> None:
     links = request.records.links
     if not links:

@@ -8,7 +8,7 @@ from typing import Any
 from memorygraph.catalogue import TYPE_SLOT, CatalogueError, Query
 from memorygraph.engines.base import Question
 from memorygraph.errors import QueryError
-from memorygraph.models import fields, requests
+from memorygraph.models import commands, fields, requests
 from memorygraph.models.kinds import suggestion
 from memorygraph.models.results import Result, Table
 from memorygraph.service.context import Caller, Workspace
@@ -24,11 +24,11 @@ _running: dict[str, threading.Event] = {}
 
 
 def query_graph(space: Workspace, caller: Caller, request: requests.QueryGraph) -> Table:
-    bounded = requests.RunQuery(**dict(request), max_rows=AGENT_ROWS, seconds=AGENT_SECONDS)
+    bounded = commands.RunQuery(**dict(request), max_rows=AGENT_ROWS, seconds=AGENT_SECONDS)
     return run_query(space, caller, bounded)
 
 
-def run_query(space: Workspace, _: Caller, request: requests.RunQuery) -> Table:
+def run_query(space: Workspace, _: Caller, request: commands.RunQuery) -> Table:
     store = space.store
     if request.name:
         query, arguments = _from_catalogue(store, request.name, request.parameters)
@@ -57,7 +57,7 @@ def run_query(space: Workspace, _: Caller, request: requests.RunQuery) -> Table:
         _AT_ONCE.release()
 
 
-def cancel_query(_: Workspace, __: Caller, request: requests.CancelQuery) -> Result:
+def cancel_query(_: Workspace, __: Caller, request: commands.CancelQuery) -> Result:
     if cancelled := _running.get(request.ticket):
         cancelled.set()
     return Result()

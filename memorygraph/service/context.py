@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from memorygraph.models.access import Identity
 from memorygraph.safety.backups import Backups
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
 from memorygraph.store.store import Store
+from memorygraph.sync.worker import Sync
 
 
 class Checkout(BaseModel):
@@ -27,10 +29,18 @@ class Caller(BaseModel):
     # The folder that it runs in, if that is on the service's machine, and what is found there.
     folder: str | None = None
     checkout: Checkout = Checkout()
+    # Set by `memorygraph serve`, from the credential. Without it, the caller is the operator.
+    identity: Identity | None = None
+    multi_tenant: bool = False
     redacts: bool = False
     allow_cycles: bool = False
     embeddings: bool = False
     embedding_model: str | None = None
+
+    @property
+    def tenant(self) -> Identity | None:
+        """The identity, if it limits what the caller sees."""
+        return self.identity if self.multi_tenant else None
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Workspace:
 
     store: Store
     backups: Backups | None
+    sync: Sync | None
     vectors: Vectors
     similar: Similar
     db_path: str

@@ -149,6 +149,10 @@ class Daemon:
     def _opened(self) -> "Backend":
         """Open the store. If that fails, each request tries again and is told why."""
         with self._opening:
+            if not self._service and self._settings.location.engine == "cloud":
+                from memorygraph.service.remote import Remote
+
+                self._service = Remote(self._settings)
             if not self._service:
                 from memorygraph.service.service import Service
 

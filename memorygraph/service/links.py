@@ -26,6 +26,8 @@ def create_relationship(
         raise RelationshipError(f"Relationship error: {missing(absent)}")
     given = request.properties.model_dump(exclude_unset=True) if request.properties else {}
     named = {"strength", "confidence", "context", "valid_from", "valid_until"}
+    # When the store learned of a link, or of its end, is not for a caller to say.
+    given = {k: v for k, v in given.items() if k not in ("end_recorded_at", "planned_until")}
     given |= request.model_dump(include=named, exclude_unset=True)
     facts = link.properties = link.properties.model_copy(update=given)
     if facts.valid_until and facts.valid_until <= facts.valid_from:
@@ -35,7 +37,7 @@ def create_relationship(
         )
     replaced = []
     if request.supersedes:
-        old = _stored(store, request.supersedes)
+        old = stored_link(store, request.supersedes)
         if old.properties.valid_until and old.properties.valid_until <= facts.valid_from:
             old.properties.invalidated_by = old.properties.invalidated_by or link.id
             replaced = [old]
@@ -48,7 +50,7 @@ def create_relationship(
 
 
 def end_relationship(store: Store, _: Caller, request: EndRelationship) -> tuple[Change, Written]:
-    link = _stored(store, request.relationship_id)
+    link = stored_link(store, request.relationship_id)
     changed = ended(link, store.now(), request.valid_until, request.invalidated_by)
     written = Written(id=link.id, changed=bool(changed), ended_links=[k.id for k in changed])
     return Change(links=changed), written
@@ -160,7 +162,7 @@ def _trail(came_from: dict[str, str | None], last: str) -> list[str]:
     return trail
 
 
-def _stored(store: Store, link_id: str) -> Relationship:
+def stored_link(store: Store, link_id: str) -> Relationship:
     if link := store.links([link_id]).get(link_id):
         return link
     raise RelationshipError(

@@ -39,7 +39,7 @@ def answer(backend: Backend, settings: Settings, message: Mapping[str, Any]) -> 
             raise errors.from_wire(found["error"])
         return found["result"]
 
-    if operation == "hook":
+    if operation == "hook" and not caller.get("identity"):
         return {"result": Hook(ask, caller, settings.home, message["arguments"]).output().hex()}
     names = caller.get("named_project") or caller.get("project")
     if not operation or not caller.get("folder") or not names:

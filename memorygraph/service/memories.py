@@ -9,7 +9,7 @@ from memorygraph.models.records import Change, Memory, MemoryContext, Version, t
 from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreMemory, UpdateMemory
 from memorygraph.models.results import Written
 from memorygraph.search.graph import Neighbourhood
-from memorygraph.service import links
+from memorygraph.service import links, tenancy
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store.store import PRESENT, Store
 
@@ -34,7 +34,7 @@ def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
         updated_at=now,
         valid_from=request.valid_from or now,
     )
-    memory = _in_project(memory, caller)
+    memory = _placed(memory, caller)
     twin = _twin(store, memory, dated=request.valid_from is not None)
     change = Change(memories=[memory])
     if twin:
@@ -98,7 +98,7 @@ def put_memory(store: Store, caller: Caller, request: PutMemory) -> Plan:
         return change, Written(id=memory.id, changed=bool(change.memories))
     if request.must_exist:
         raise MemoryNotFoundError(given.id)
-    memory = _in_project(memory.model_copy(update={"updated_at": now, "version": 1}), caller)
+    memory = _placed(memory.model_copy(update={"updated_at": now, "version": 1}), caller)
     if twin := None if given.id else _twin(store, memory, "valid_from" in given.model_fields_set):
         return Change(), Written(id=twin.id, changed=False)
     return Change(memories=[memory]), Written(id=memory.id)
@@ -148,7 +148,13 @@ def edit(current: Memory, fields: dict[str, object], now: datetime) -> Change:
     if _says_the_same(edited, current) and edited.valid_from == current.valid_from:
         return Change()
     edited.updated_at, edited.version = now, current.version + 1
-    return Change(memories=[edited], versions=[Version(memory=current, replaced_at=now)])
+    version = Version(memory=current, replaced_at=now, changed=edited.differences(current))
+    return Change(memories=[edited], versions=[version])
+
+
+def _placed(memory: Memory, caller: Caller) -> Memory:
+    memory = _in_project(memory, caller)
+    return tenancy.stamped(memory, caller.tenant) if caller.tenant else memory
 
 
 def _in_project(memory: Memory, caller: Caller) -> Memory:

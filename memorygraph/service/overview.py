@@ -104,19 +104,22 @@ def get_memory_statistics(space: Workspace, _: Caller, __: requests.Nothing) -> 
 
 
 def health(space: Workspace, caller: Caller, request: requests.Nothing) -> Health:
-    engine = space.store.db.engine
+    engine, vectors, sync = space.store.db.engine, space.vectors, space.sync
+    # A tenant learns nothing of the machine, nor of how much the others have stored.
+    is_told = not caller.tenant
     return Health(
-        backend_type=engine.name,
+        backend_type="turso" if sync else engine.name,
         dialect=engine.dialect,
         version=engine.version,
-        db_path=space.db_path,
-        database_size_bytes=engine.size(),
+        db_path=space.db_path * is_told,
+        database_size_bytes=engine.size() * is_told,
         statistics=get_memory_statistics(space, caller, request),
-        daemon_pid=os.getpid(),
-        embeddings=space.vectors.state if caller.embeddings else "off (MEMORY_EMBEDDINGS=off)",
-        embedding_model=space.vectors.name if caller.embeddings else None,
-        pending_embeddings=len(space.vectors.pending) if caller.embeddings else 0,
-        notices=space.notices,
+        daemon_pid=os.getpid() * is_told,
+        embeddings=vectors.state if caller.embeddings else "off (MEMORY_EMBEDDINGS=off)",
+        embedding_model=vectors.name if caller.embeddings else None,
+        pending_embeddings=len(vectors.pending) if caller.embeddings and is_told else 0,
+        unpushed_changes=len(sync.outbox()) if sync and is_told else None,
+        notices=[*space.notices, *filter(None, [sync and sync.trouble])] if is_told else [],
     )
 
 

@@ -12,6 +12,7 @@ from memorygraph.search import exact
 from memorygraph.search.filters import Filter
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.recall import Recall
+from memorygraph.service import links
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store.store import PRESENT, Store, When
 
@@ -69,6 +70,10 @@ def get_related_memories(space: Workspace, _: Caller, request: requests.GetRelat
     return Related(neighbours=neighbours, total=len(reached), offset=request.offset, titles=titles)
 
 
+def get_relationship(space: Workspace, _: Caller, request: requests.GetRelationship) -> Links:
+    return Links(links=[links.stored_link(space.store, request.relationship_id)])
+
+
 def get_relationship_history(space: Workspace, _: Caller, request: requests.LinkHistory) -> Links:
     ever = space.store.links_during([request.memory_id], types=request.relationship_types)
     return Links(links=_by_start(ever)[request.offset : request.offset + request.limit])
@@ -119,8 +124,8 @@ def neighbourhood(space: Workspace, _: Caller, request: requests.Neighbourhood) 
     latest = {"since": ever, "projects": None, "unassigned": True, "limit": DRAWN // 2}
     reached = dict.fromkeys(ids or store.db.column("activity/stored", **latest))
     for _hop in range(2):
-        links = store.links_during(list(reached)[:DRAWN])
-        reached |= dict.fromkeys(end for link in links for end in link.ends)
+        around = store.links_during(list(reached)[:DRAWN])
+        reached |= dict.fromkeys(end for link in around for end in link.ends)
     shown = store.memories(list(reached)[:DRAWN])
     return Graph(
         memories=[memory.model_copy(update={"content": ""}) for memory in shown.values()],
@@ -149,10 +154,10 @@ def _walk(
             for end in link.ends:
                 if end != start and end not in reached:
                     arrivals.setdefault(end, []).append(link)
-        reached |= {key: (hops, links) for key, links in arrivals.items()}
+        reached |= {key: (hops, last) for key, last in arrivals.items()}
         front = set(arrivals)
     return reached
 
 
-def _by_start(links: list[Relationship]) -> list[Relationship]:
-    return sorted(links, key=lambda link: (link.properties.valid_from, link.properties.recorded_at))
+def _by_start(found: list[Relationship]) -> list[Relationship]:
+    return sorted(found, key=lambda link: (link.properties.valid_from, link.properties.recorded_at))

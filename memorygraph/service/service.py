@@ -14,10 +14,11 @@ from memorygraph.safety import rebuilding
 from memorygraph.safety.opening import open_store
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
-from memorygraph.service import bulk
+from memorygraph.service import bulk, team, tenancy
 from memorygraph.service.context import Caller, Workspace
-from memorygraph.service.operations import OPERATIONS, REDACTED, Read, Write
+from memorygraph.service.operations import OPERATIONS, REDACTED, ROLE_FOR, Read, Write
 from memorygraph.settings import Settings
+from memorygraph.sync.worker import Sync
 from memorygraph.text import secrets
 
 # After this many writes, a quiet moment is used to tidy up. Without one, after this many more.
@@ -37,7 +38,10 @@ class Service:
         self._location = settings.location
         store, backups = open_store(settings)
         vectors = Vectors(store, settings.home / "models")
-        self.space = Workspace(store, backups, vectors, Similar(store), self._location.shown, [])
+        sync = self.sync = Sync(store, self._location) if self._location.engine == "turso" else None
+        self.space = Workspace(
+            store, backups, sync, vectors, Similar(store), self._location.shown, []
+        )
         self._rested_at = store.sequence
         self.is_spent = False
         with ExitStack() as on_failure:
@@ -45,6 +49,8 @@ class Service:
             if self._location.engine == "ladybugdb":
                 notices = bulk.bring_in_original(store, settings.sqlite_path, settings.home)
                 self.space.notices.extend(notices)
+            if sync:
+                sync.start()
             on_failure.pop_all()
 
     @property
@@ -89,6 +95,10 @@ class Service:
         if name not in OPERATIONS:
             hint = suggestion(name, OPERATIONS)
             raise errors.ValidationError(f"Unknown tool: {name[:100]!r}.{hint}")
+        if caller.identity and not caller.identity.may(ROLE_FOR[name]):
+            raise errors.AccessError(
+                f"{name} needs the role {ROLE_FOR[name]}, and yours is {caller.identity.role}."
+            )
         operation, store = OPERATIONS[name], self.space.store
         request = operation.request.parse(arguments)
         kinds: list[str] = []
@@ -99,12 +109,16 @@ class Service:
             return operation.answer(self.space, caller, request)
         if name == "recall_memories" and caller.embeddings:
             self.space.vectors.await_fresh()
-        with store.db.lock:
+        with store.db.seeing(caller.tenant.sees() if caller.tenant else None):
             while operation.uses_index and store.keywords.catch_up():
                 pass
+            if caller.tenant:
+                tenancy.localise(store, caller.tenant, request)
             if isinstance(operation, Read):
                 return operation.answer(self.space, caller, request)
-            result = self._commit(operation, request, caller, request_id)
+            result = self._commit(name, operation, request, caller, request_id)
+        if self.sync:
+            self.sync.await_push()
         return result.model_copy(update={"redacted": kinds}) if kinds else result
 
     def use_quiet_moment(self) -> None:
@@ -119,6 +133,8 @@ class Service:
     def close(self, *, may_compact: bool = False) -> None:
         """Close the store, once the operation under way has ended."""
         space = self.space
+        if self.sync:
+            self.sync.stop()
         with space.store.db.lock:
             space.vectors.close()
             try:
@@ -139,15 +155,21 @@ class Service:
             backups.take_if_due(store, is_quiet=is_quiet)
 
     def _commit(
-        self, operation: Write, request: Request, caller: Caller, request_id: str
+        self, name: str, operation: Write, request: Request, caller: Caller, request_id: str
     ) -> Result:
         store, change = self.space.store, Change()
 
         def plan() -> tuple[Change, str]:
             nonlocal change
             change, result = operation.plan(store, caller, request)
+            if caller.tenant:
+                tenancy.confine(store, caller.tenant, change)
+            team.log_change(store, caller, name, change)
             return change, result.model_dump_json()
 
+        if who := caller.identity:
+            # Nobody can ask for the answer to someone else's request.
+            request_id = f"{who.tenant}/{who.user}/{name}/{request_id}"
         result = operation.result.model_validate_json(store.commit(request_id, plan))
         try:
             if operation.afterwards:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator
 
 from memorygraph.errors import ConfigurationError, MemoryGraphError
-from memorygraph.models import requests
+from memorygraph.models import commands, requests
 from memorygraph.models.records import Change
 from memorygraph.models.results import Checked, Finding, Named, Restored, Result, Saved
 from memorygraph.safety import restoring
@@ -22,7 +22,7 @@ def backup(space: Workspace, _: Caller, __: requests.Nothing) -> Saved:
     return Saved(path=str(_backups(space).take(space.store, "backup")))
 
 
-def restore(space: Workspace, _: Caller, request: requests.Restore) -> Restored:
+def restore(space: Workspace, _: Caller, request: commands.Restore) -> Restored:
     store, backups = space.store, _backups(space)
     with backups.busy:
         present = set(Filter().passing(store.db))

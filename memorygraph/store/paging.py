@@ -36,7 +36,8 @@ def page(store: Store, after: str, limit: int, with_vectors: bool = False) -> Pa
     found = Page(records=change, total=db.value("memories/count"))
     if with_vectors and ids:
         found.model = db.setting(MODEL_SETTING) or None
-        for row in db.run("index/passages", first=ids[0], last=ids[-1]):
+        wanted, in_range = set(ids), db.run("index/passages", first=ids[0], last=ids[-1])
+        for row in (row for row in in_range if row["memory_id"] in wanted):
             packed = base64.b64encode(_VECTOR.pack(*row["vector"])).decode()
             found.vectors.setdefault(row["memory_id"], []).append((row["position"], packed))
     return found

@@ -72,6 +72,7 @@ def to_memory(node: Row) -> Memory:
 
 def from_version(version: Version) -> Row:
     memory = version.memory
+    rest = memory.model_dump(mode="json", exclude={"title", "content"}, exclude_none=True)
     return {
         "id": f"{memory.id}#{memory.version}",
         "memory_id": memory.id,
@@ -79,13 +80,14 @@ def from_version(version: Version) -> Row:
         "title": memory.title,
         "content": memory.content,
         "replaced_at": version.replaced_at,
-        "details": memory.model_dump_json(exclude={"title", "content"}, exclude_none=True),
+        "details": json.dumps(rest | {"changed": version.changed}),
     }
 
 
 def to_version(node: Row) -> Version:
     fields = json.loads(node["details"]) | {"title": node["title"], "content": node["content"]}
-    return Version(memory=Memory.model_validate(fields), replaced_at=node["replaced_at"])
+    memory = Memory.model_validate(fields)
+    return Version(memory=memory, replaced_at=node["replaced_at"], changed=fields["changed"])
 
 
 def from_link(link: Relationship) -> Row:

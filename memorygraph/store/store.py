@@ -56,6 +56,8 @@ class Store:
         self.keywords = KeywordIndex(db)
         # Told the ids of the memories whose searchable text a write has changed.
         self.on_new_text: Callable[[list[str]], None] = lambda _: None
+        # May add to a change that is about to be written.
+        self.before_commit: Callable[[Change], None] = lambda _: None
         # Records a commit outside the engine, and takes that back if the block inside fails.
         self.journal: Callable[[Commit], AbstractContextManager[None]] | None = None
         # The number of the last write.
@@ -188,6 +190,7 @@ class Store:
             if receipt := self.db.value("receipts/get", id=request_id):
                 return receipt, None
             change, answer = plan()
+            self.before_commit(change)
             commit = Commit(
                 sequence=self.sequence + 1,
                 at=self.now(),

@@ -34,7 +34,10 @@ def apply(
         db.run("memories/delete", ids=change.deleted)
         db.run("versions/delete", ids=change.deleted)
     for name, value in change.settings.items():
-        db.set(name, value)
+        if value:
+            db.set(name, value)
+    if blank := [name for name, value in change.settings.items() if not value]:
+        db.run("meta/delete", names=blank)
 
     edited = [memory for memory in change.memories if memory.id in before]
     index.set_audiences([m for m in edited if audience_of(m) != audience_of(before[m.id])])

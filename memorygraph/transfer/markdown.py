@@ -37,7 +37,7 @@ def read(documents: list[Document]) -> Iterator[Record]:
     links: list[Record] = []
     for document in documents:
         try:
-            front = dict(document.front)
+            front = document.typed_front()
             heading = f"# {' '.join(str(front['title']).split())}"
             content = document.body.lstrip("\n").removeprefix(heading).strip("\n")
             named = [k | {"from_memory_id": front["id"]} for k in front.pop("relationships", [])]

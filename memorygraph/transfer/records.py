@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memorygraph import projects
+from memorygraph.models.commands import ImportRecords
 from memorygraph.models.records import Change, Memory, Relationship, Version
-from memorygraph.models.requests import ImportRecords
 
 BATCH_RECORDS = 500
 BATCH_CHARACTERS = 2_000_000

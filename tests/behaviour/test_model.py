@@ -68,7 +68,7 @@ class Machine(RuleBasedStateMachine):
     @rule(picks=st.lists(PICK, min_size=1, max_size=3), since=st.none() | YEARS)
     def link(self, picks, since):
         for pick in picks:
-            ends = self.one(itertools.permutations(self.notes, 2), pick)
+            ends = self.one(list(itertools.permutations(self.notes, 2)), pick)
             key = self.agent.link(ends[0], "RELATED_TO", ends[1], valid_from=since)
             now = self.tick()
             self.links[key] = Link(ends, since or now, now)

@@ -4,10 +4,20 @@ import io
 import sys
 
 from memorygraph.errors import MemoryGraphError
-from memorygraph.fronts.cli import agents, files, memories, migrate, output, root, shell, upkeep
+from memorygraph.fronts.cli import (
+    agents,
+    files,
+    memories,
+    migrate,
+    output,
+    root,
+    shell,
+    team,
+    upkeep,
+)
 
 command = root.memorygraph
-for _module in (memories, files, agents, shell, migrate, upkeep):
+for _module in (memories, files, agents, shell, migrate, upkeep, team):
     for _command in _module.COMMANDS:
         command.add_command(_command)
 

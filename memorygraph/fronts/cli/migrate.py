@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 BACKEND = click.Choice([name for name in settings.BACKENDS if name != "auto"], case_sensitive=False)
 NOTES_SHOWN = 10
+_ADDRESSES = {"cloud": "MEMORYGRAPH_API_URL", "turso": "MEMORY_TURSO_DATABASE_URL"}
 
 
 @click.command()
@@ -70,18 +71,25 @@ def _endpoint(
 ) -> "Endpoint":
     from memorygraph.client import endpoints
 
-    if backend == "sqlite" and not uri:
+    if not uri and (backend == "sqlite" or (backend == "turso" and path and side == "from")):
         file = locations.absolute(path) if path else current.sqlite_path
         return endpoints.SqliteFile(file, locations.short_name("sqlite", file))
-    backend = backend or current.location.engine
-    variables = {"MEMORY_BACKEND": backend, f"MEMORY_{backend.upper()}_URI": uri}
+    is_named, backend = bool(backend), backend or current.location.engine
+    variables = {
+        "MEMORY_BACKEND": backend,
+        _ADDRESSES.get(backend, f"MEMORY_{backend.upper()}_URI"): uri,
+    }
     if path:
         # A store that is named by its path takes in no SQLite file on the way.
         variables |= {f"MEMORY_{backend.upper()}_PATH": path, "MEMORY_SQLITE_PATH": os.devnull}
     config = settings.load({**current.variables, **variables})
-    wrong, right = ("uri", "path") if config.location.path else ("path", "uri")
-    if uri if config.location.path else path:
+    wrong, right = ("path", "uri") if config.location.uri else ("uri", "path")
+    if path if config.location.uri else uri:
         raise click.UsageError(f"{backend} takes --{side}-{right}, not --{side}-{wrong}.")
+    if is_named and (backend, side) == ("turso", "from"):
+        original = endpoints.OriginalTurso(config.location)
+        if original.exists():
+            return original
     return endpoints.Graph(config)
 
 

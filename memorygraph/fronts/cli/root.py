@@ -145,6 +145,8 @@ def _show_health(report: dict[str, Any]) -> None:
         "Daemon": f"running, process {report['daemon_pid']}",
         "Embeddings": report["embeddings"],
     }
+    if report["unpushed_changes"] is not None:
+        rows["Not yet pushed"] = f"{report['unpushed_changes']} changes"
     if report["embedding_model"]:
         rows |= {"Model": report["embedding_model"], "Pending": report["pending_embeddings"]}
     output.facts(rows)

@@ -47,6 +47,11 @@ class Document:
         front = front_matter(found[1] or "") if found else {}
         return cls(path, front, text[found.end() :] if found and front else text, text)
 
+    def typed_front(self) -> dict[str, Any]:
+        """The front matter with its numbers and truth values. In `front`, all is text."""
+        found = _FRONT.match(self.text)
+        return front_matter(found[1] or "", typed=True) if found else {}
+
     @cached_property
     def context(self) -> dict[str, Any]:
         """Its project, if it lies in a repository."""
@@ -67,7 +72,7 @@ class Document:
         lines, tokens = self.body.split("\n"), _PARSER.parse(self.body)
         trail: dict[str, str] = {}
         start = 0
-        for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
             if token.type == "html_block" and token.map and token.content.lstrip()[:4] == "<!--":
                 kept = re.sub(r"<!--.*?(-->|\Z)", "", token.content, flags=re.DOTALL).strip()
                 lines[slice(*token.map)] = [kept] + [""] * (token.map[1] - token.map[0] - 1)
@@ -78,19 +83,16 @@ class Document:
         yield Section(tuple(trail.values()), "\n".join(lines[start:]).strip())
 
 
-class _Loader(yaml.BaseLoader):
-    """Every value stays text. Aliases are refused, since a few lines of them can fill memory."""
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):
-            raise yaml.YAMLError
-        return super().compose_node(parent, index)
-
-
-def front_matter(text: str) -> dict[str, Any]:
+def front_matter(text: str, *, typed: bool = False) -> dict[str, Any]:
     """Read YAML. People leave colons unquoted, so failing that, read `key: value` lines."""
-    with suppress(yaml.YAMLError, RecursionError):
-        if len(text) < MAX_FRONT_MATTER and isinstance(found := yaml.load(text, _Loader), dict):
-            return {str(key).lower(): value for key, value in found.items()}
+    with suppress(yaml.YAMLError, RecursionError, ValueError):
+        # A few lines of aliases can fill the memory.
+        events = yaml.parse(text[:MAX_FRONT_MATTER])
+        if not any(isinstance(event, yaml.AliasEvent) for event in events):
+            found = yaml.load(
+                text[:MAX_FRONT_MATTER], yaml.SafeLoader if typed else yaml.BaseLoader
+            )
+            if isinstance(found, dict):
+                return {str(key).lower(): value for key, value in found.items()}
     pairs = re.findall(r"^[ \t]*([\w-]+):[ \t]+(.+)$", text, re.MULTILINE)
     return {key.lower(): value.strip().strip("\"'[]") for key, value in pairs}

@@ -1,0 +1,5 @@
+// Forget settings of the store.
+// $names: [string]
+UNWIND $names AS wanted
+MATCH (s:MemorySetting {name: wanted})
+DELETE s

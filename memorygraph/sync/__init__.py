@@ -1,0 +1,1 @@
+"""Carries a local store's changes through a Turso database, to other machines and back."""

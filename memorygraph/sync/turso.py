@@ -1,0 +1,60 @@
+"""Sends SQL to a Turso database, over its HTTP protocol."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from memorygraph.errors import DatabaseConnectionError
+from memorygraph.locations import Location, masked
+
+SECONDS = 15
+Statement = tuple[str, Sequence[str | int]]
+
+
+class Turso:
+    def __init__(self, location: Location) -> None:
+        import httpx2
+
+        self._shown, self._failure = masked(location.uri), httpx2.HTTPError
+        url, _, query = re.sub("^(libsql|turso)://", "https://", location.uri).partition("?")
+        token = location.password or dict(re.findall(r"(\w+)=([^&]*)", query)).get("authToken")
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._http = httpx2.Client(base_url=url, headers=headers, timeout=SECONDS)
+
+    def ask(self, sql: str, *arguments: str | int) -> list[dict[str, Any]]:
+        return self.send([(sql, arguments)])
+
+    def send(self, statements: Sequence[Statement]) -> list[dict[str, Any]]:
+        """Run statements in order, each only if the one before succeeded. Give the last's rows."""
+        steps = [
+            {"stmt": {"sql": sql, "args": list(map(_typed, arguments)), "want_rows": True}}
+            | ({"condition": {"type": "ok", "step": number - 1}} if number else {})
+            for number, (sql, arguments) in enumerate(statements)
+        ]
+        body = {
+            "baton": None,
+            "requests": [{"type": "batch", "batch": {"steps": steps}}, {"type": "close"}],
+        }
+        try:
+            response = self._http.post("/v2/pipeline", json=body)
+            if response.status_code != 200:
+                raise ValueError(f"status {response.status_code}")
+            answer = response.json()["results"][0]
+            outcome = answer.get("response", {}).get("result", {})
+            if error := answer.get("error") or next(filter(None, outcome["step_errors"]), None):
+                raise ValueError(error["message"])
+            last = outcome["step_results"][-1]
+            names = [column["name"] for column in last["cols"]]
+            return [dict(zip(names, map(_plain, row), strict=True)) for row in last["rows"]]
+        except (self._failure, ValueError, LookupError, TypeError) as error:
+            raise DatabaseConnectionError(
+                f"Cannot use {self._shown}: {error}. Check TURSO_DATABASE_URL and TURSO_AUTH_TOKEN."
+            ) from None
+
+
+def _typed(value: str | int) -> dict[str, str]:
+    return {"type": "integer" if isinstance(value, int) else "text", "value": str(value)}
+
+
+def _plain(cell: dict[str, Any]) -> Any:
+    return int(cell["value"]) if cell["type"] == "integer" else cell.get("value")

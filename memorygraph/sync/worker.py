@@ -1,0 +1,179 @@
+"""Pushes a store's changes to Turso and pulls the other machines', in the background.
+
+The remote table is a log with one row for each record that a write touched. Whatever is not yet
+pushed waits in an outbox, which is written in the same transaction as the change itself.
+"""
+
+import logging
+import threading
+import uuid
+from typing import Any
+
+from pydantic import BaseModel
+
+from memorygraph.errors import MemoryGraphError
+from memorygraph.locations import Location
+from memorygraph.models.records import KEPT, Change
+from memorygraph.store.store import Store
+from memorygraph.sync import merging
+from memorygraph.sync.turso import Statement, Turso
+
+INTERVAL_SECONDS = 5
+# A write waits this long for its push, since a throwaway machine may be gone the next moment.
+PUSH_WAIT_SECONDS = 3
+BATCH = 200
+_OUTBOX = f"{KEPT}outbox:"
+_PULLED = f"{KEPT}pulled"
+_CREATE = """CREATE TABLE IF NOT EXISTS memorygraph_log (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, subject TEXT, body TEXT)"""
+
+log = logging.getLogger(__name__)
+
+
+class Entry(BaseModel):
+    """One record, whole. Only one that `is_new` may bring back what another machine deleted."""
+
+    subjects: list[str]
+    change: Change
+    is_new: bool = False
+
+
+class Sync:
+    """`trouble` says why the last round failed, if it did."""
+
+    def __init__(self, store: Store, location: Location) -> None:
+        self._store, self._remote = store, Turso(location)
+        self._one_round = threading.Lock()
+        self._wanted, self._pushed = threading.Event(), threading.Event()
+        self._is_stopped = self._has_table = False
+        self._own: set[str] = set()
+        self.trouble = ""
+        store.before_commit = self._enqueue
+
+    def start(self) -> None:
+        """Pull what there is, and go on in the background."""
+        self._round()
+        threading.Thread(target=self._work, name="sync", daemon=True).start()
+
+    def stop(self) -> None:
+        if not self.trouble:
+            self._round()
+        with self._one_round:
+            self._is_stopped = True
+
+    def await_push(self) -> None:
+        if not self.trouble:
+            self._pushed.wait(PUSH_WAIT_SECONDS)
+
+    def outbox(self) -> dict[str, str]:
+        return self._store.db.settings(_OUTBOX)
+
+    def _enqueue(self, change: Change) -> None:
+        if any(name.startswith((_PULLED, _OUTBOX)) for name in change.settings):
+            return
+        store, added = self._store, change.versions_by_memory()
+        stored = store.memories(memory.id for memory in change.memories)
+        earlier = Change(versions=store.versions(list(stored))).versions_by_memory()
+        entries = []
+        for memory in change.memories:
+            versions = {
+                v.memory.version: v
+                for v in [*earlier.get(memory.id, []), *added.get(memory.id, [])]
+            }
+            whole = Change(memories=[memory], versions=list(versions.values()))
+            entries.append(
+                Entry(subjects=[memory.id], change=whole, is_new=memory.id not in stored)
+            )
+        entries += [Entry(subjects=[*k.ends], change=Change(links=[k])) for k in change.links]
+        entries += [
+            Entry(subjects=[], change=Change(deleted_links=[k])) for k in change.deleted_links
+        ]
+        entries += [Entry(subjects=[], change=Change(deleted=[key])) for key in change.deleted]
+        for number, entry in enumerate(entries):
+            name = f"{_OUTBOX}{store.sequence:012}.{number:06}.{uuid.uuid4().hex}"
+            change.settings[name] = entry.model_dump_json()
+        if entries:
+            self._pushed.clear()
+            self._wanted.set()
+
+    def _work(self) -> None:
+        while not self._is_stopped:
+            self._wanted.wait(INTERVAL_SECONDS)
+            self._wanted.clear()
+            self._round()
+
+    def _round(self) -> None:
+        with self._one_round:
+            if self._is_stopped:
+                return
+            try:
+                if not self._has_table:
+                    self._remote.ask(_CREATE)
+                    self._has_table = True
+                self._push()
+                while self._pull():
+                    pass
+                self.trouble = ""
+            except Exception as error:
+                if not isinstance(error, MemoryGraphError):
+                    log.exception("Synchronising failed")
+                self.trouble = f"Not synchronised, and trying again. {error}"
+                self._pushed.set()
+
+    def _push(self) -> None:
+        waiting = list(self.outbox().items())
+        for at in range(0, len(waiting), BATCH):
+            batch, statements = dict(waiting[at : at + BATCH]), list[Statement]()
+            for name, body in batch.items():
+                entry = Entry.model_validate_json(body)
+                # Deleting really deletes, in the log as well.
+                statements += [
+                    ("DELETE FROM memorygraph_log WHERE instr(subject, ?)", [f"\n{key}\n"])
+                    for key in entry.change.deleted
+                ]
+                insert = (
+                    "INSERT OR IGNORE INTO memorygraph_log (id, subject, body) VALUES (?, ?, ?)"
+                )
+                statements.append((insert, [name, "\n".join(["", *entry.subjects, ""]), body]))
+            self._remote.send(statements)
+            self._own.update(batch)
+            self._commit(Change(settings=dict.fromkeys(batch, "")))
+        with self._store.db.lock:
+            if not self.outbox():
+                self._pushed.set()
+
+    def _pull(self) -> bool:
+        store = self._store
+        query = "SELECT * FROM memorygraph_log WHERE position > ? ORDER BY position LIMIT ?"
+        rows = self._remote.ask(query, int(store.db.setting(_PULLED) or 0), BATCH)
+        with store.db.lock:
+            # Every machine applies the log in its order, so our own entries go there first.
+            if not rows or self.outbox():
+                return False
+            if any(row["id"] not in self._own for row in rows):
+                self._own.clear()
+                for row in rows:
+                    self._commit(self._merged(row))
+            self._own.difference_update(row["id"] for row in rows)
+            self._commit(Change(settings={_PULLED: str(rows[-1]["position"])}))
+        return True
+
+    def _merged(self, row: dict[str, Any]) -> Change:
+        store, entry = self._store, Entry.model_validate_json(row["body"])
+        change, stored = entry.change, store.memories(entry.subjects)
+        change.settings = {_PULLED: str(row["position"])}
+        for theirs in change.memories:
+            if ours := stored.get(theirs.id):
+                history = ours, store.versions([ours.id])
+                merged, versions = merging.memory(history, (theirs, change.versions))
+                change.memories, change.versions = [merged], list(versions)
+            elif not entry.is_new:
+                change.memories, change.versions = [], []
+        for link in change.links:
+            known = (k for k in store.links_leaving([link.from_memory_id]) if k.id == link.id)
+            is_whole = stored.keys() >= {*link.ends}
+            change.links = [merging.link(next(known, link), link)] if is_whole else []
+        return change
+
+    def _commit(self, change: Change) -> None:
+        self._store.commit(uuid.uuid4().hex, lambda: (change, "{}"))
