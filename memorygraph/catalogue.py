@@ -55,6 +55,8 @@ class Type:
         """Check a value, and give it as plain data with map keys in their declared order."""
         if value is None and self.nullable:
             return None
+        if type(value) is str and self.kind == "string":
+            return value
         if self.item and isinstance(value, list | tuple):
             return [self.item.bind(item) for item in value]
         if self.fields and isinstance(value, Mapping) and value.keys() == self.fields.keys():

@@ -1,5 +1,6 @@
 """LadybugDB, the embedded default."""
 
+import ctypes
 import json
 import re
 import subprocess
@@ -19,6 +20,9 @@ from memorygraph.engines.ladybug_types import prepared
 from memorygraph.errors import BackendError, DamagedStoreError, DatabaseConnectionError, QueryError
 from memorygraph.models.results import Table
 
+_ANY_LINK = "(m)-[r]-"
+_CREATED_TYPE = re.compile(r"-\[:(\w+) ")
+
 
 class Ladybug:
     """One process's exclusive hold on a database file."""
@@ -33,6 +37,10 @@ class Ladybug:
         self._queries = catalogue.load(self.dialect)
         # Held during whatever may checkpoint, which is the only time that the file changes.
         self._running = threading.RLock()
+        # At least the relationship types that are in use, once `_knows_types`.
+        self._types: set[str] = set()
+        self._knows_types = False
+        self._pool = ladybug_reader.pool_for(str(path))
         try:
             self._database = _opened(str(path), read_only)
         except RuntimeError as error:
@@ -46,7 +54,14 @@ class Ladybug:
     def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:
         rows: list[Row] = []
         for statement in query.statements:
-            text, values = prepared(statement, query.parameters, arguments)
+            if query.name == "links/create":
+                self._types.update(_CREATED_TYPE.findall(statement))
+            narrow = (
+                self._narrowed(statement, arguments.get("types"))
+                if _ANY_LINK in statement
+                else statement
+            )
+            text, values = prepared(narrow, query.parameters, arguments)
             if not values and text.startswith("MATCH"):
                 # Only a statement with parameters is prepared once and kept.
                 values = {"unused": 0}
@@ -94,7 +109,7 @@ class Ladybug:
         return Table(**found)
 
     def write(self, question: Question) -> Table:
-        done = threading.Event()
+        done, self._knows_types = threading.Event(), False
 
         def interrupt() -> None:
             deadline = time.monotonic() + question.seconds
@@ -124,7 +139,14 @@ class Ladybug:
             self._control("engine/checkpoint")
             # A connection keeps each prepared statement, with its plan and its last arguments.
             self._connection.close()
+            if (pool := ladybug_reader.pool_for(str(self._path))) > 1.1 * self._pool:
+                self._database.close()
+                self._database, self._pool = _opened(str(self._path), False), pool
             self._connect()
+        if sys.platform == "linux":
+            # The C library would keep what a bulk load has freed.
+            with suppress(AttributeError):
+                ctypes.CDLL(None).malloc_trim(0)
 
     def size(self) -> int:
         files = (self._path, self._path.with_name(self._path.name + ".wal"))
@@ -137,6 +159,17 @@ class Ladybug:
     def _connect(self) -> None:
         self._connection = self._library.Connection(self._database)
         self._control("engine/configure")
+
+    def _narrowed(self, statement: str, wanted: list[str] | None) -> str:
+        """Name the tables that can matter, since each of the 35 costs time even if it is empty."""
+        if not self._knows_types:
+            self._knows_types = True
+            self._types |= {
+                row["type"] for row in self.run(self._queries["engine/types_in_use"], {})
+            }
+        is_filter = wanted and "$types IS NULL OR type" in statement
+        names = sorted(self._types.intersection(wanted or ()) if is_filter else self._types)
+        return statement.replace(_ANY_LINK, f"(m)-[r:{'|'.join(names) or 'SOLVES'}]-")
 
     def _control(self, name: str) -> None:
         self.run(self._queries[name], {})

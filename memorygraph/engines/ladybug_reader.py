@@ -10,13 +10,13 @@ import sys
 import threading
 import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from memorygraph.engines import values
 from memorygraph.errors import DatabaseConnectionError
 
 MEGABYTE = 2**20
-BUFFER_POOL = 512 * MEGABYTE
 READER_MEMORY = 2048 * MEGABYTE
 
 
@@ -32,12 +32,18 @@ def library() -> Any:
     return ladybug
 
 
+def pool_for(path: str) -> int:
+    """The engine fills whatever cache it is given, so that follows the size of the file."""
+    size = Path(path).stat().st_size if Path(path).exists() else 0
+    return min(128 * MEGABYTE + 2 * size // 3, 4096 * MEGABYTE)
+
+
 def database(path: str, *, read_only: bool) -> Any:
     """Open a file. Failure raises `RuntimeError`."""
     return library().Database(
         path,
         read_only=read_only,
-        buffer_pool_size=BUFFER_POOL,
+        buffer_pool_size=pool_for(path),
         max_db_size=_address_space(),
         max_num_threads=1,
         checkpoint_threshold=8 * MEGABYTE,

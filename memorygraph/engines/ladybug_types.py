@@ -8,6 +8,7 @@ from typing import Any
 from memorygraph import catalogue
 from memorygraph.catalogue import Type
 
+SEPARATOR = "\x1f"
 _TYPES = {
     "string": "STRING",
     "time": "STRING",
@@ -23,7 +24,7 @@ def prepared(
     statement: str, types: Mapping[str, Type], arguments: Mapping[str, Any]
 ) -> tuple[str, dict[str, Any]]:
     """Tell the engine the types that it cannot infer from nulls, empty lists and plain floats."""
-    values = {}
+    values: dict[str, Any] = {}
 
     def typed(name: str) -> str:
         kind, value = types[name], arguments[name]
@@ -33,6 +34,12 @@ def prepared(
             # A field that is null in every row has no type, so an example row goes first.
             values[name] = [_example(kind.item), *value]
             return f"CAST(${name} AS {_type_name(kind)})[2:]"
+        if kind.item == Type("string") and len(value) > 5 and all(value):
+            joined = SEPARATOR.join(value)
+            if joined.count(SEPARATOR) == len(value) - 1:
+                # The binding takes ten times as long to hand over a list as one string.
+                values[name] = joined
+                return f"string_split(${name}, '{SEPARATOR}')"
         values[name] = value
         needs_cast = kind.item or kind.kind == "vector"
         return f"CAST(${name} AS {_type_name(kind)})" if needs_cast else f"${name}"

@@ -21,7 +21,9 @@ from memorygraph.text import analysis, dates
 
 # How many candidates each of keywords and meaning puts forward. The last one scores zero.
 POOL = 120
+# The best of them pass their scores along links, and some more give way to their successors.
 SEEDS = 25
+LEADERS = 40
 POSTINGS_BUDGET = 40_000
 # Dates in anything longer, such as a pasted log, are not what is being asked about.
 QUESTION_LENGTH = 300
@@ -166,7 +168,7 @@ class Recall:
 
     def _use_links(self) -> None:
         seeds = self._ranked()[:SEEDS] if self._signals.links else []
-        self._graph.load(self._parts)
+        self._graph.load(self._ranked()[:LEADERS])
         self._describe([*self._parts, *self._graph.reach(seeds)])
         # On a shared server, someone else may have deleted a candidate just now.
         for key in self._parts.keys() - self._facts.keys():
@@ -199,7 +201,7 @@ class Recall:
 
     def _rank_successors_first(self) -> None:
         """Give replaced advice's score to what replaced it, and rank it below."""
-        lines = self._graph.successors(self._ranked())
+        lines = self._graph.successors(self._ranked()[:LEADERS])
         self._describe(key for line in lines.values() for key in line)
         before = {key: self._score(key) for key in lines}
         for old, line in lines.items():

@@ -8,6 +8,7 @@ from functools import lru_cache
 from memorygraph.text import analysis
 
 WIDTH = 240
+MAX_PIECES = 300
 _PIECE = re.compile(r"\S{1,60}")
 
 
@@ -58,9 +59,11 @@ def _likely_pieces(text: str, terms: Iterable[str]) -> list[tuple[int, str]]:
             start = lower.rfind(" ", earliest, at) + 1 or earliest
             pieces[start] = text[start : at + 40].partition(" ")[0]
             at = lower.find(root, max(at + 1, start + len(pieces[start])))
-    return sorted(pieces.items())
+    return sorted(pieces.items())[:MAX_PIECES]
 
 
 @lru_cache(maxsize=10_000)
 def _terms(piece: str) -> frozenset[str]:
-    return frozenset(analysis.terms(piece))
+    word = piece.strip("(),.:;'\"")
+    is_plain = word.isascii() and word.isalpha()
+    return frozenset(analysis.token_terms(word) if is_plain else analysis.terms(piece))

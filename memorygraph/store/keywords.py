@@ -37,7 +37,7 @@ class KeywordIndex:
         if self._can_load and (len(new) > INLINE_LIMIT or self.behind):
             self.behind = True
         elif new:
-            self._add(new, "index/create_postings")
+            self._add(new)
         if old:
             unused = {term for memory in old for term in _frequencies(memory)}
             self._db.run("index/delete_unused_terms", terms=sorted(unused))
@@ -65,7 +65,7 @@ class KeywordIndex:
                     batch += self._missing(self._take(100))
                 self._load(batch)
             elif ids := self._take(100):
-                self._db.atomically(lambda: self._add(self._missing(ids), "index/create_postings"))
+                self._db.atomically(lambda: self._add(self._missing(ids)))
             self._backlog = self._backlog or self._db.column("index/unindexed")
             self.behind = bool(self._backlog)
             return len(self._backlog)
@@ -90,14 +90,14 @@ class KeywordIndex:
         # is blank, a crash leads to a rebuild instead of entries without postings.
         self._db.set(_SETTING, "")
         try:
-            self._add(memories, "index/load_postings")
+            self._add(memories, in_bulk=True)
         except BaseException:
             self.clear()
             raise
         self._db.set(_SETTING, analysis.VERSION)
         self._db.settle()
 
-    def _add(self, memories: Sequence[Memory], post_query: str) -> None:
+    def _add(self, memories: Sequence[Memory], *, in_bulk: bool = False) -> None:
         if not memories:
             return
         entries, postings = [], []
@@ -110,16 +110,19 @@ class KeywordIndex:
             groups = defaultdict(list)
             for term, counts in frequencies.items():
                 groups[counts].append(term)
-            postings += [
-                {"entry": key, "heading": heading, "body": body, "length": length, "terms": group}
-                for (heading, body), group in groups.items()
-            ]
+            postings += [(key, *counts, length, group) for counts, group in groups.items()]
             terms.update(frequencies)
         terms -= set(self._db.column("index/known_terms", terms=list(terms)))
         if terms:
             self._db.run("index/create_terms", terms=sorted(terms))
         self._db.run("index/create_entries", rows=entries)
-        self._db.run(post_query, rows=postings)
+        if in_bulk:
+            lines = [" ".join([*map(str, row[:4]), *row[4]]) for row in postings]
+            self._db.run("index/load_postings", rows=lines)
+        else:
+            names = ("entry", "heading", "body", "length", "terms")
+            named = [dict(zip(names, row, strict=True)) for row in postings]
+            self._db.run("index/create_postings", rows=named)
 
 
 def entry_key(memory_id: str) -> int:

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -56,7 +57,7 @@ def fold(text: str) -> str:
 
 def terms(text: str) -> Counter[str]:
     """Count the terms of a text: words, and identifiers both whole and by their parts."""
-    return Counter(term for token in tokens(text) for term in token_terms(token))
+    return Counter(chain.from_iterable(map(token_terms, tokens(text))))
 
 
 def tokens(text: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from scripts.bench import ablation, data, engines, measure, report
 from scripts.bench.data import Json
 from scripts.bench.systems import SYSTEMS, WORK
 
-PARTS = (*SYSTEMS, "ablation", "scale", "engines")
+PARTS = (*SYSTEMS, "speed", "ablation", "scale", "engines")
 RESULTS = WORK / "results"
 
 
@@ -18,16 +18,17 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
     if part == "ablation":
         return ablation.run(corpora)
     reports = next(corpus for corpus in corpora if not corpus.is_conversation)
+    if part == "speed":
+        return await measure.speed(SYSTEMS.values(), reports)
     if part == "engines":
         return await engines.run(reports)
     if part == "scale":
         return {"sizes": [await measure.at_size(reports, size) for size in sizes]}
     result: Json = {"name": SYSTEMS[part].name, "scores": {}, "reply": []}
     for corpus in corpora:
-        measured = await measure.quality_and_speed(SYSTEMS[part], corpus)
+        measured = await measure.quality(SYSTEMS[part], corpus)
         result["scores"].setdefault(corpus.family, []).extend(measured["scores"])
-        if "speed" in measured:
-            result |= {"speed": measured["speed"], "reply": measured["reply"]}
+        result["reply"] += [] if corpus.is_conversation else measured["reply"]
     return result
 
 

@@ -2,23 +2,19 @@
 
 import asyncio
 import json
-import shutil
 import statistics
 import time
 from contextlib import ExitStack
 
 from scripts import servers
-from scripts.bench import data
 from scripts.bench.data import Corpus, Json
-from scripts.bench.measure import SAMPLE, fresh, timed
-from scripts.bench.systems import WORK, Ours
+from scripts.bench.measure import SAMPLE, copy_of, new_reports, timed
+from scripts.bench.systems import Ours
 
 
 async def run(corpus: Corpus) -> Json:
     """The exports at the start and at the end must be identical."""
-    system = Ours(fresh(Ours, "engines").home)
-    linked = WORK / "homes" / f"Ours-{corpus.name}-linked"
-    shutil.copytree(linked, system.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("run"))
+    system = Ours(copy_of(Ours, f"{corpus.name}-linked", "engines").home)
     await _give_a_past(system)
     start, base, results, expected = _export(system), dict(system.env), {}, None
     with ExitStack() as running:
@@ -68,7 +64,7 @@ async def _timed(system: Ours, corpus: Corpus) -> tuple[Json, list[list[str]]]:
     async with system.running():
         await system.settle()
         recalls = await timed(map(ask, corpus.queries[:SAMPLE]))
-        new = [m | {"text": m["content"]} for m in data.synthetic(corpus.documents, 50)]
+        new = new_reports(corpus, 50)
         stores = await timed(map(system.store, new))
         await asyncio.gather(
             *(system.call("delete_memory", memory_id=k) for k in system.ids.values())

@@ -1,12 +1,15 @@
 """The measurements that go through a running server."""
 
+import asyncio
 import json
 import random
 import shutil
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Sequence
-from itertools import islice, pairwise
+from contextlib import AsyncExitStack
+from itertools import islice, pairwise, product
 
 from memorygraph import settings
 from memorygraph.client import connection
@@ -41,13 +44,13 @@ async def timed(calls: Iterable[Awaitable[object]]) -> list[float]:
     return times
 
 
-async def quality_and_speed(kind: type[System], corpus: Corpus) -> Json:
-    """Store a corpus and ask its queries. Reports then get links, and are asked again for time."""
+async def quality(kind: type[System], corpus: Corpus) -> Json:
+    """Store a corpus and ask its queries. Reports then get links, for `speed`."""
     system = fresh(kind, corpus.name)
     result: Json = {"scores": [], "reply": []}
     try:
         async with system.running():
-            stores = await timed(system.store(document) for document in corpus.documents)
+            await timed(map(system.store, corpus.documents))
             for before, turn in pairwise(corpus.documents if system.has_links else []):
                 if corpus.is_conversation and before["session"] == turn["session"]:
                     await system.link(turn["id"], "FOLLOWS", before["id"])
@@ -60,46 +63,78 @@ async def quality_and_speed(kind: type[System], corpus: Corpus) -> Json:
                 result["reply"].append(len(reply))
             (system.home / "ids.json").write_text(json.dumps(documents))
         if not corpus.is_conversation:
-            result["speed"] = {"store": statistics.median(stores)} | await _speed(system, corpus)
+            await _add_links(system, corpus)
     finally:
         system.stop()
     return result
 
 
-async def _speed(loaded: System, corpus: Corpus) -> Json:
+async def _add_links(loaded: System, corpus: Corpus) -> None:
     # The links go into a copy, since the ablation reads the store as it was scored.
     loaded.stop()
-    system = fresh(type(loaded), f"{corpus.name}-linked")
-    shutil.copytree(
-        loaded.home, system.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("run")
-    )
+    system, chance = copy_of(type(loaded), corpus.name, f"{corpus.name}-linked"), random.Random(0)
     system.ids = loaded.ids
-    chance = random.Random(0)
     try:
         async with system.running():
             for _ in range(LINKS if system.has_links else 0):
                 earlier, later = sorted(chance.sample(sorted(set(system.ids)), 2))
                 await system.link(later, chance.choice(LINK_TYPES), earlier)
             await system.settle()
-            recalls = await timed(system.recall(query["text"]) for query in corpus.queries[:SAMPLE])
-            tools = (await system.client.list_tools()).tools
-            listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-            megabytes = system.megabytes()
-        starts = []
-        for _ in range(5):
-            system.stop()
-            async with system.running():
-                starts.append(system.start_seconds)
-                await system.recall("warm")
     finally:
         system.stop()
-    return {
-        "recall": statistics.median(recalls),
-        "recall_p95": statistics.quantiles(recalls, n=20)[-1],
-        "initialize": statistics.median(starts),
-        "megabytes": megabytes,
-        "tools": len(json.dumps(listed, separators=(",", ":"))),
-    }
+
+
+def copy_of(kind: type[System], source: str, name: str) -> System:
+    system, home = fresh(kind, name), WORK / "homes" / f"{kind.__name__}-{source}"
+    shutil.copytree(home, system.home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("run"))
+    return system
+
+
+def new_reports(corpus: Corpus, count: int) -> list[Json]:
+    return [m | {"text": m["content"]} for m in data.synthetic(corpus.documents, count)]
+
+
+async def speed(kinds: Iterable[type[System]], corpus: Corpus) -> Json:
+    """Time the systems in turns of ten calls, so that a slow spell of the machine hits them all."""
+    linked = f"{corpus.name}-linked"
+    kinds = [kind for kind in kinds if (WORK / "homes" / f"{kind.__name__}-{linked}").exists()]
+    systems = [copy_of(kind, linked, "timed") for kind in kinds]
+    times: Json = {system.name: defaultdict(list) for system in systems}
+    result: Json = {}
+    queries, new = [query["text"] for query in corpus.queries], new_reports(corpus, SAMPLE)
+    try:
+        async with AsyncExitStack() as running:
+            for system in systems:
+                await running.enter_async_context(system.running())
+                await system.settle()
+                await timed(map(system.recall, queries[-3:]))
+            for at, system in product(range(0, SAMPLE, 10), systems):
+                # A search that takes seconds is timed on fewer queries.
+                is_slow = statistics.median(times[system.name]["recall"] or [0]) > 500
+                times[system.name]["recall"] += await timed(
+                    map(system.recall, queries[at : at + (2 if is_slow else 10)])
+                )
+            for at, system in product(range(0, SAMPLE, 10), systems):
+                times[system.name]["store"] += await timed(map(system.store, new[at : at + 10]))
+                await asyncio.sleep(0.3)
+            for system in systems:
+                tools = (await system.client.list_tools()).tools
+                listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
+                size = len(json.dumps(listed, separators=(",", ":")))
+                result[system.name] = {"tools": size, "megabytes": system.megabytes()}
+        for _, system in product(range(7), systems):
+            system.stop()
+            async with system.running():
+                times[system.name]["initialize"].append(system.start_seconds)
+                await system.client.list_tools()
+            system.stop()
+    finally:
+        for system in systems:
+            system.stop()
+    for name, measured in times.items():
+        result[name] |= {part: statistics.median(values) for part, values in measured.items()}
+        result[name]["recall_p95"] = statistics.quantiles(measured["recall"], n=20)[-1]
+    return result
 
 
 async def at_size(corpus: Corpus, size: int) -> Json:
@@ -123,10 +158,7 @@ async def at_size(corpus: Corpus, size: int) -> Json:
             )
             await system.settle()
             result["recall"] = statistics.median(await timed(map(system.recall, queries)))
-            new = [
-                {"id": m["id"], "title": m["title"], "text": m["content"]}
-                for m in data.synthetic(corpus.documents, 200)
-            ]
+            new = new_reports(corpus, 200)
             result["store"] = statistics.median(await timed(map(system.store, new)))
             result["megabytes"] = system.megabytes()
             result["file_megabytes"] = system.health()["database_size_bytes"] / 2**20

@@ -11,7 +11,9 @@ METRICS = ("recall@5", "recall@10", "MRR@10")
 
 def publish(results: Json) -> None:
     systems = [result for result in results.values() if "name" in result]
-    sections = {"quality": _quality(systems), "speed": _speed(systems)} if systems else {}
+    sections = {"quality": _quality(systems)} if systems else {}
+    if "speed" in results:
+        sections["speed"] = _speed(systems, results["speed"])
     if "ablation" in results:
         sections["ablation"] = _ablation(results["ablation"])
     if "scale" in results:
@@ -35,7 +37,7 @@ def _quality(systems: list[Json]) -> str:
     return table(["Set", "System", *METRICS], sorted(rows, key=lambda row: row[0]))
 
 
-def _speed(systems: list[Json]) -> str:
+def _speed(systems: list[Json], speeds: Json) -> str:
     columns = {
         "Recall, ms": "{recall:.0f}",
         "Recall p95, ms": "{recall_p95:.0f}",
@@ -49,12 +51,12 @@ def _speed(systems: list[Json]) -> str:
         [
             system["name"],
             *(
-                cell.format(**system["speed"], reply=statistics.median(system["reply"]))
+                cell.format(**speeds[system["name"]], reply=statistics.median(system["reply"]))
                 for cell in columns.values()
             ),
         ]
         for system in systems
-        if "speed" in system
+        if system["name"] in speeds
     ]
     return table(["System", *columns], rows)
 

@@ -80,7 +80,10 @@ class System:
 
     def megabytes(self) -> float:
         """The resident memory of the processes that hold the store."""
-        return sum(child.memory_info().rss for child in psutil.Process().children(True)) / 2**20
+        own = (
+            p for p in psutil.Process().children(True) if p.environ().get("HOME") == str(self.home)
+        )
+        return sum(process.memory_info().rss for process in own) / 2**20
 
     def stop(self) -> None:
         """End whatever outlives the server."""
