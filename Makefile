@@ -15,7 +15,7 @@ demo: .venv/ready
 test: .venv/ready .tools/model .tools/original/ready
 	.venv/bin/python $(PYTEST) $(ARGS)
 
-test-engines: .tools/engines/ready .tools/model .tools/lint/ready
+test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready
 	.tools/engines/bin/python $(PYTEST) tests/behaviour tests/engines \
 		--engine falkordblite --engine falkordb --engine bolt $(ARGS)
 
@@ -59,6 +59,10 @@ lock:
 	$(ENGINE_PYTHON) -m venv .tools/engines
 	.tools/engines/bin/python $(PIP) -r requirements.lock --editable '.[all]' \
 		arcadedb-embedded==26.10.2.post1 falkordb-bin==1.4.1
+	touch $@
+
+.tools/turso/ready:
+	npm install --silent --prefix .tools/turso turso@0.6.0
 	touch $@
 
 .tools/lint/ready:

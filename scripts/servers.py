@@ -90,6 +90,26 @@ class Bolt(Server):
         self.process.communicate()
 
 
+class Turso(Server):
+    """Turso's own sync server."""
+
+    def command(self) -> list[str]:
+        packages = Path(__file__).parent.parent / ".tools/turso/node_modules/@tursodatabase"
+        program = next(packages.glob("cli-*/tursodb"))
+        return [str(program), "memory.db", "--sync-server", f"127.0.0.1:{self.port}"]
+
+    def variables(self) -> dict[str, str]:
+        return {"MEMORY_BACKEND": "turso", "TURSO_DATABASE_URL": f"http://127.0.0.1:{self.port}"}
+
+    def start(self) -> None:
+        super().start()
+        while self.process.poll() is None:
+            with socket.socket() as probe:
+                if not probe.connect_ex(("127.0.0.1", self.port)):
+                    return
+            time.sleep(0.05)
+
+
 def _serve_bolt(port: int) -> None:
     from arcadedb_embedded.server import ArcadeDBServer
 

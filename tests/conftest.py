@@ -9,7 +9,7 @@ import pytest
 from memorygraph import settings
 from memorygraph.engines import opening
 from scripts import servers as programs
-from tests.support import Agent, Home, raw, tool_path
+from tests.support import Agent, Home, Remote, new_key, raw, serving, tool_path
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.register_profile("long", max_examples=20_000, deadline=None, database=None)
@@ -147,6 +147,18 @@ def engine(engine_name, empty):
 @pytest.fixture
 def agent(home, engine, agents):
     return agents(home.settings(**engine))
+
+
+@pytest.fixture
+def server(home, engine):
+    """`memorygraph serve` with tenants. `join` makes a key, and gives its holder."""
+    home.env |= engine | {"MEMORY_MULTI_TENANT_MODE": "true", "MEMORY_TOOL_PROFILE": "cypher"}
+    with serving(home, "serve", "--port", 0) as server:
+        server.operator = home.window()
+        server.join = lambda *who, **more: Remote(
+            server.url, new_key(server.operator, *who, **more)
+        )
+        yield server
 
 
 @pytest.fixture

@@ -7,16 +7,20 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
+import httpx2
 import mcp
 from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
 
 from memorygraph import settings
 from memorygraph.catalogue import Query
 from memorygraph.client import connection
 from memorygraph.client.client import Client
+from memorygraph.errors import from_wire
+from memorygraph.fronts.web import credentials
 from memorygraph.service import local
 from memorygraph.service.service import Service
 
@@ -218,3 +222,57 @@ async def ask(client, tool, /, fails=False, **arguments):
     (block,) = result.content
     assert result.is_error == fails, block.text
     return block.text
+
+
+@contextmanager
+def serving(home, *arguments, env=None):
+    """Run `serve` or `ui`, and give its process with its `url`."""
+    log = home.path / f"server-{uuid.uuid4().hex}.log"
+    with log.open("w") as output:
+        server = home.popen(*arguments, env=env, stdout=output, stderr=output)
+    try:
+        pattern = r"https?://127\S+(?=\n)"
+        eventually(lambda: re.search(pattern, log.read_text()) or server.poll() is not None)
+        assert server.poll() is None, log.read_text()
+        server.url = re.findall(pattern, log.read_text())[-1]
+        yield server
+    finally:
+        server.terminate()
+        server.communicate()
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
+def new_key(window, user="ana", tenant="acme", role="writer", **covers):
+    secret = credentials.new_key()
+    identity = {"tenant": tenant, "user": user, "role": role, **covers}
+    window.data("create_key", identity=identity, digest=credentials.digest(secret))
+    return secret
+
+
+class Remote(Verbs):
+    """Someone with a credential for a server."""
+
+    def __init__(self, url, key, **options):
+        self.url, self.key = url, key
+        headers = {"Authorization": f"Bearer {key}"}
+        self.http = httpx2.Client(base_url=url, headers=headers, timeout=60, **options)
+
+    def call(self, operation, arguments, as_text=False):
+        body = {"arguments": arguments, "as_text": as_text}
+        answer = self.http.post(f"/api/v1/operations/{operation}", json=body).json()
+        if "error" in answer:
+            raise from_wire(answer["error"])
+        return answer["result"]
+
+    def text(self, operation, arguments):
+        return self.call(operation, arguments, as_text=True)
+
+    @asynccontextmanager
+    async def mcp(self, mode="auto"):
+        async with (
+            httpx2.AsyncClient(headers={"X-API-Key": self.key}) as http,
+            mcp.Client(
+                streamable_http_client(f"{self.url}/mcp", http_client=http), mode=mode
+            ) as client,
+        ):
+            yield client

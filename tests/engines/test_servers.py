@@ -14,7 +14,7 @@ from memorygraph.client import endpoints
 from memorygraph.engines import opening
 from memorygraph.models import DatabaseConnectionError, RelationshipError
 from scripts.servers import free_port
-from tests.support import FIXTURES, eventually, raw
+from tests.support import FIXTURES, Remote, eventually, new_key, raw, serving
 from tests.test_switching import ID
 
 on_servers = pytest.mark.parametrize("engine_name", ["falkordb", "bolt"])
@@ -177,3 +177,17 @@ def test_falkordblite_keeps_every_write_through_races_and_kills(homes):
     home.stop()
     eventually(lambda: not any(p.is_running() and p.status() != "zombie" for p in seen))
     assert sorted(home.window().search(limit=100)) == sorted(acknowledged)
+
+
+def test_two_servers_on_one_falkordb_agree(homes, empty):
+    shared = empty("falkordb") | {"MEMORY_MULTI_TENANT_MODE": "true"}
+    one, two = homes("one", **shared), homes("two", **shared)
+    with serving(one, "serve", "--port", 0) as first, serving(two, "serve", "--port", 0) as second:
+        key = new_key(one.window())
+        here, there = Remote(first.url, key), Remote(second.url, key)
+        with there.http.stream("GET", "/api/v1/changes") as stream:
+            stored = here.store("Walrus")
+            assert stored in next(line for line in stream.iter_lines() if line.startswith("data"))
+        assert there.recall("walrus") == [stored]
+        one.run("keys", "revoke", key)
+        assert there.http.get("/api/v1/memories").status_code == 401
