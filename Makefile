@@ -5,9 +5,10 @@ ENGINE_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.12*/bin/python
 # The folder of evaluation sets for `make bench`.
 DATA ?=
 PIP = -m pip install --quiet --disable-pip-version-check
+UV = .venv/bin/uv
 PYTEST = -m pytest --numprocesses 2
 
-.PHONY: demo test test-engines test-sdk lint docs bench soak fuzz lock
+.PHONY: demo test test-engines test-sdk lint docs bench bench-engines soak fuzz lock
 
 demo: .venv/ready
 	.venv/bin/python -m scripts.demo
@@ -19,6 +20,15 @@ test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/r
 	.tools/engines/bin/python $(PYTEST) tests/behaviour tests/engines \
 		--engine falkordblite --engine falkordb --engine bolt $(ARGS)
 
+# CrewAI needs an older `mcp` than we do. The server comes from .venv, as on a user's machine.
+test-sdk: .venv/ready .tools/frameworks/ready .tools/crewai/ready
+	PATH="$(CURDIR)/.venv/bin:$$PATH" .tools/frameworks/bin/python -m pytest sdk/tests \
+		--ignore sdk/tests/test_crewai.py
+	PATH="$(CURDIR)/.venv/bin:$$PATH" .tools/crewai/bin/python -m pytest sdk/tests/test_crewai.py
+
+docs: .venv/ready
+	.venv/bin/python -m scripts.generate
+
 lint: .venv/ready
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -29,6 +39,9 @@ bench: .venv/ready
 	@test -n "$(DATA)" || { echo "Name the evaluation sets: make bench DATA=folder"; exit 2; }
 	.venv/bin/python -m scripts.bench "$(DATA)" $(ARGS)
 
+bench-engines: .tools/engines/ready
+	.tools/engines/bin/python -m scripts.bench "$(DATA)" --parts engines
+
 soak: .venv/ready
 	.venv/bin/python -m scripts.soak $(ARGS)
 
@@ -36,29 +49,39 @@ fuzz: .venv/ready
 	.venv/bin/python $(PYTEST) --hypothesis-profile long --timeout 0 tests/test_parsers.py \
 		tests/test_guard.py tests/behaviour/test_model.py $(ARGS)
 
-# Needs uv.
-lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+lock: .venv/ready
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --extra neo4j --extra falkordb --group dev --group bench -o requirements.lock
 
 .venv/ready: requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/python $(PIP) -r requirements.lock
-	.venv/bin/python $(PIP) --no-deps --editable .
+	.venv/bin/python $(PIP) 'uv>=0.8,<1'
+	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements.lock --editable .
 	touch $@
 
 .tools/model: | .venv/ready
 	.venv/bin/python -m scripts.fetch_model $@
 
-.tools/original/ready:
-	$(PYTHON) -m venv .tools/original
-	.tools/original/bin/python $(PIP) memorygraphMCP==0.12.4 'mcp<2' httpx
+.tools/original/ready: | .venv/ready
+	$(UV) venv --quiet --clear --python .venv/bin/python .tools/original
+	$(UV) pip install --quiet --python .tools/original memorygraphMCP==0.12.4 'mcp<2' httpx
 	touch $@
 
-.tools/engines/ready: requirements.lock pyproject.toml
-	$(ENGINE_PYTHON) -m venv .tools/engines
-	.tools/engines/bin/python $(PIP) -r requirements.lock --editable '.[all]' \
-		arcadedb-embedded==26.10.2.post1 falkordb-bin==1.4.1
+.tools/engines/ready: requirements.lock pyproject.toml | .venv/ready
+	$(UV) venv --quiet --clear --python $(ENGINE_PYTHON) .tools/engines
+	$(UV) pip install --quiet --compile-bytecode --python .tools/engines -r requirements.lock \
+		--editable '.[all]' arcadedb-embedded==26.10.2.post1 falkordb-bin==1.4.1
+	touch $@
+
+.tools/frameworks/ready: sdk/pyproject.toml | .venv/ready
+	$(UV) venv --quiet --clear --python .venv/bin/python .tools/frameworks
+	$(UV) pip install --quiet --python .tools/frameworks pytest pytest-timeout 'langchain>=1,<2' \
+		autogen-agentchat autogen-ext --editable 'sdk[langchain,llamaindex,autogen]'
+	touch $@
+
+.tools/crewai/ready: sdk/pyproject.toml | .venv/ready
+	$(UV) venv --quiet --clear --python .venv/bin/python .tools/crewai
+	$(UV) pip install --quiet --python .tools/crewai pytest pytest-timeout --editable 'sdk[crewai]'
 	touch $@
 
 .tools/turso/ready:

@@ -43,6 +43,7 @@ CORE = {
     "recall_memories": Tool(
         requests.RecallMemories,
         "Start here. Find memories by meaning and words, with causes, fixes and replacements.",
+        unlisted=("tags", "min_importance"),
     ),
     "search_memories": Tool(
         requests.SearchQuery,

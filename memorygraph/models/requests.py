@@ -190,6 +190,8 @@ class Find(AtATime):
     project_path: Path | None = Field(None, description="Only this project")
     limit: Limit = 20
     offset: Count = 0
+    tags: Tags = Field([], description="Any of these")
+    min_importance: Unit | None = None
 
 
 class RecallMemories(Find):
@@ -202,8 +204,6 @@ class SearchQuery(Find):
     limit: Limit = 50
     terms: Phrases = Field([], description="Several queries; overrides query")
     match_mode: Annotated[Literal["any", "all"], LOWER] = "any"
-    tags: Tags = Field([], description="Any of these")
-    min_importance: Unit | None = None
     search_tolerance: Annotated[Literal["strict", "normal", "fuzzy"], LOWER] = Field(
         "normal", description="strict: exact phrase; normal: any word; fuzzy: typos too"
     )

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 
 class Memory(BaseModel):
@@ -27,6 +27,12 @@ class Memory(BaseModel):
     score: float | None = None
     match: str | None = None
     replaced_by: str | None = None
+
+    @field_validator("context")
+    @classmethod
+    def _with_own_keys(cls, context: dict[str, Any] | None) -> dict[str, Any] | None:
+        """Keys that the store has no field for read back where they were given."""
+        return context and {**context.get("additional_metadata", {}), **context}
 
 
 class Relationship(BaseModel):

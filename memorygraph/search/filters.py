@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from memorygraph.engines.base import Row
-from memorygraph.models.requests import Find, SearchQuery
+from memorygraph.models.requests import Find
 from memorygraph.store.database import EVERYTHING, Database
 
 
@@ -21,12 +21,11 @@ class Filter(NamedTuple):
 
     @classmethod
     def of(cls, request: Find, project_names: list[str]) -> "Filter":
-        exact = request if isinstance(request, SearchQuery) else SearchQuery()
         return cls(
             types=[*request.memory_types] or None,
             projects=[*project_names, request.project_path] if request.project_path else None,
-            tags=exact.tags or None,
-            min_importance=exact.min_importance,
+            tags=request.tags or None,
+            min_importance=request.min_importance,
             as_of=request.as_of,
             known_at=request.known_at,
         )

@@ -33,12 +33,16 @@ class Turso:
         ]
         body = {
             "baton": None,
-            "requests": [{"type": "batch", "batch": {"steps": steps}}, {"type": "close"}],
+            "requests": [{"type": "batch", "batch": {"steps": steps}}],
         }
         try:
             response = self._http.post("/v2/pipeline", json=body)
             if response.status_code != 200:
                 raise ValueError(f"status {response.status_code}")
+            if baton := response.json().get("baton"):
+                # Only a server that has kept the stream open knows this request.
+                closing = {"baton": baton, "requests": [{"type": "close"}]}
+                self._http.post("/v2/pipeline", json=closing)
             answer = response.json()["results"][0]
             outcome = answer.get("response", {}).get("result", {})
             if error := answer.get("error") or next(filter(None, outcome["step_errors"]), None):

@@ -19,6 +19,8 @@ def publish(results: Json) -> None:
     if "scale" in results:
         sections["scale"] = _scale(results["scale"]["sizes"])
         _plot(results["scale"]["sizes"])
+    if "load" in results:
+        sections["load"] = table(list(results["load"]), [list(results["load"].values())])
     if "engines" in results:
         sections["engines"] = _engines(results["engines"])
     pages.publish("benchmarks.md", sections)

@@ -3,6 +3,7 @@
 import { $, address, el, kind } from "./dom.js";
 
 const GAP = 150;
+const SPREAD = 1.6;
 
 function layout(memories, links) {
   const places = new Map(memories.map(({ id }, n) => {
@@ -24,6 +25,7 @@ function layout(memories, links) {
     }
     for (const place of all) [place.x, place.y] = [place.x * (1 - 0.09 * heat), place.y * (1 - 0.07 * heat)];
   }
+  for (const place of all) [place.x, place.y] = [place.x * SPREAD, place.y * SPREAD];
   return places;
 }
 

@@ -1,0 +1,18 @@
+services:
+  memorygraph:
+    # Until the database answers, `serve` exits with the reason and is started again.
+    depends_on: [falkordb]
+    environment:
+      MEMORY_BACKEND: falkordb
+      MEMORY_FALKORDB_HOST: falkordb
+      MEMORY_FALKORDB_PASSWORD: ${DATABASE_PASSWORD:?Set DATABASE_PASSWORD}
+  falkordb:
+    image: falkordb/falkordb-server:latest
+    restart: unless-stopped
+    environment:
+      # Its defaults lose acknowledged writes in a crash.
+      REDIS_ARGS: --requirepass ${DATABASE_PASSWORD:?Set DATABASE_PASSWORD} --appendonly yes --appendfsync always
+    volumes: ["falkordb:/var/lib/falkordb/data"]
+
+volumes:
+  falkordb:

@@ -1,0 +1,17 @@
+services:
+  memorygraph:
+    # Until the database answers, `serve` exits with the reason and is started again.
+    depends_on: [neo4j]
+    environment:
+      MEMORY_BACKEND: neo4j
+      MEMORY_NEO4J_URI: bolt://neo4j:7687
+      MEMORY_NEO4J_PASSWORD: ${DATABASE_PASSWORD:?Set DATABASE_PASSWORD}
+  neo4j:
+    image: neo4j:5.26
+    restart: unless-stopped
+    environment:
+      NEO4J_AUTH: neo4j/${DATABASE_PASSWORD:?Set DATABASE_PASSWORD}
+    volumes: ["neo4j:/data"]
+
+volumes:
+  neo4j:

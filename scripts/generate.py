@@ -1,0 +1,68 @@
+"""Writes the files that are made from the code: the references, and the SDK's models."""
+
+import inspect
+import json
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+
+import click
+
+from memorygraph.fronts import cli, tools
+from memorygraph.fronts.web import rest as routes
+from memorygraph.models import MemoryType, RelationshipType, rest
+from scripts.pages import DOCS, rewrite, table
+
+
+def commands(
+    command: click.Command = cli.command, parent: click.Context | None = None
+) -> Iterator[click.Context]:
+    context = click.Context(command, parent, command.name, terminal_width=100)
+    yield context
+    for inner in getattr(command, "commands", {}).values():
+        yield from commands(inner, context)
+
+
+def files() -> dict[Path, str]:
+    helps = (f"## {c.command_path}\n\n```text\n{c.get_help()}\n```" for c in commands())
+    views = ([v.method, f"`{v.path}`", v.summary, f"`{v.operation}`"] for v in routes.VIEWS)
+    sections = {
+        "cli": "\n\n".join(helps),
+        "tools": "\n\n".join(map(_tool, tools.listing("cypher"))),
+        "routes": table(["Method", "Path", "Purpose", "Arguments as for"], views),
+    }
+    pages = (DOCS / name for name in ("cli.md", "tools.md", "server.md"))
+    made = {page: rewrite(page.read_text(encoding="utf-8"), sections) for page in pages}
+    _, imports, models = inspect.getsource(rest).split("\n\n", 2)
+    head = '"""The wire models. `make docs` generates this file from the server\'s."""'
+    imports = imports.replace("\n", "\nfrom enum import StrEnum\n", 1)
+    source = "\n\n".join([head, imports, models, _enum(MemoryType), _enum(RelationshipType)])
+    return made | {DOCS.parent / "sdk/memorygraphsdk/models.py": source}
+
+
+def _tool(tool: dict) -> str:
+    profile = next(name for name, listed in tools.PROFILES.items() if tool["name"] in listed)
+    schema = tool["inputSchema"]
+    rows = [
+        [
+            f"`{name}`",
+            " ".join(field.get("enum", [])) or field["type"],
+            "required"
+            if name in schema.get("required", [])
+            else json.dumps(field.get("default", "")).strip('"'),
+            field.get("description", ""),
+        ]
+        for name, field in schema["properties"].items()
+    ]
+    arguments = table(["Argument", "Type", "Default", "Meaning"], rows) if rows else "No arguments."
+    return f"### {tool['name']} ({profile})\n\n{tool['description']}\n\n{arguments}"
+
+
+def _enum(kind: type[StrEnum]) -> str:
+    members = "".join(f'    {member.name} = "{member.value}"\n' for member in kind)
+    return f'class {kind.__name__}(StrEnum):\n    """{kind.__doc__}"""\n\n{members}'
+
+
+if __name__ == "__main__":
+    for path, text in files().items():
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Memory on the frameworks' own extension points. Each module needs its extra."""

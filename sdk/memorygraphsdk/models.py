@@ -1,0 +1,185 @@
+"""The wire models. `make docs` generates this file from the server's."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from pydantic import BaseModel, field_validator
+
+
+class Memory(BaseModel):
+    """One thing that was learned."""
+
+    id: str
+    type: str
+    title: str
+    content: str
+    created_at: datetime
+    updated_at: datetime
+    summary: str | None = None
+    tags: list[str] = []
+    importance: float = 0.5
+    confidence: float = 0.8
+    context: dict[str, Any] | None = None
+    project: str | None = None
+    valid_from: datetime | None = None
+    version: int = 1
+    # These are set on what a search has found.
+    score: float | None = None
+    match: str | None = None
+    replaced_by: str | None = None
+
+    @field_validator("context")
+    @classmethod
+    def _with_own_keys(cls, context: dict[str, Any] | None) -> dict[str, Any] | None:
+        """Keys that the store has no field for read back where they were given."""
+        return context and {**context.get("additional_metadata", {}), **context}
+
+
+class Relationship(BaseModel):
+    """A link. It holds from `valid_from` up to `valid_until`."""
+
+    id: str
+    from_memory_id: str
+    to_memory_id: str
+    relationship_type: str
+    created_at: datetime
+    strength: float = 0.5
+    confidence: float = 0.8
+    context: str | None = None
+    valid_from: datetime | None = None
+    valid_until: datetime | None = None
+    recorded_at: datetime | None = None
+    invalidated_by: str | None = None
+
+
+class Relationships(BaseModel):
+    """Links, in the order asked for."""
+
+    relationships: list[Relationship]
+
+
+class RelatedMemory(BaseModel):
+    """A memory that is `depth` links away, with the last of them."""
+
+    memory: Memory
+    relationship_type: str
+    strength: float
+    depth: int
+    relationship: Relationship | None = None
+
+
+class Related(BaseModel):
+    """One page of related memories, of `total` in all."""
+
+    related: list[RelatedMemory]
+    total: int = 0
+
+
+class SearchResult(BaseModel):
+    """One page of memories, of `total` in all."""
+
+    memories: list[Memory]
+    total: int = 0
+    offset: int = 0
+    limit: int = 20
+
+
+class History(BaseModel):
+    """A memory with its earlier versions, oldest first, and every link that it has had."""
+
+    memory: Memory
+    versions: list[Memory]
+    relationships: list[Relationship]
+
+
+class MemoryCreate(BaseModel):
+    """A memory to store."""
+
+    type: str
+    title: str
+    content: str
+    summary: str | None = None
+    tags: list[str] = []
+    importance: float = 0.5
+    context: dict[str, Any] | None = None
+
+
+class MemoryUpdate(BaseModel):
+    """The fields to change."""
+
+    title: str | None = None
+    content: str | None = None
+    summary: str | None = None
+    tags: list[str] | None = None
+    importance: float | None = None
+
+
+class RelationshipCreate(BaseModel):
+    """A link to make."""
+
+    from_memory_id: str
+    to_memory_id: str
+    relationship_type: str
+    strength: float = 0.5
+    confidence: float = 0.8
+    context: str | None = None
+
+
+class MemoryType(StrEnum):
+    """What a memory is about."""
+
+    TASK = "task"
+    CODE_PATTERN = "code_pattern"
+    PROBLEM = "problem"
+    SOLUTION = "solution"
+    PROJECT = "project"
+    TECHNOLOGY = "technology"
+    ERROR = "error"
+    FIX = "fix"
+    COMMAND = "command"
+    FILE_CONTEXT = "file_context"
+    WORKFLOW = "workflow"
+    GENERAL = "general"
+    CONVERSATION = "conversation"
+    DECISION = "decision"
+
+
+class RelationshipType(StrEnum):
+    """What a link says, read as `from TYPE to`."""
+
+    CAUSES = "CAUSES"
+    TRIGGERS = "TRIGGERS"
+    LEADS_TO = "LEADS_TO"
+    PREVENTS = "PREVENTS"
+    BREAKS = "BREAKS"
+    SOLVES = "SOLVES"
+    ADDRESSES = "ADDRESSES"
+    ALTERNATIVE_TO = "ALTERNATIVE_TO"
+    IMPROVES = "IMPROVES"
+    REPLACES = "REPLACES"
+    OCCURS_IN = "OCCURS_IN"
+    APPLIES_TO = "APPLIES_TO"
+    WORKS_WITH = "WORKS_WITH"
+    REQUIRES = "REQUIRES"
+    USED_IN = "USED_IN"
+    BUILDS_ON = "BUILDS_ON"
+    CONTRADICTS = "CONTRADICTS"
+    CONFIRMS = "CONFIRMS"
+    GENERALIZES = "GENERALIZES"
+    SPECIALIZES = "SPECIALIZES"
+    SIMILAR_TO = "SIMILAR_TO"
+    VARIANT_OF = "VARIANT_OF"
+    RELATED_TO = "RELATED_TO"
+    ANALOGY_TO = "ANALOGY_TO"
+    OPPOSITE_OF = "OPPOSITE_OF"
+    FOLLOWS = "FOLLOWS"
+    DEPENDS_ON = "DEPENDS_ON"
+    ENABLES = "ENABLES"
+    BLOCKS = "BLOCKS"
+    PARALLEL_TO = "PARALLEL_TO"
+    EFFECTIVE_FOR = "EFFECTIVE_FOR"
+    INEFFECTIVE_FOR = "INEFFECTIVE_FOR"
+    PREFERRED_OVER = "PREFERRED_OVER"
+    DEPRECATED_BY = "DEPRECATED_BY"
+    VALIDATED_BY = "VALIDATED_BY"

@@ -1,0 +1,71 @@
+"""What a release has promised stays: its stores open whole, and its interface keeps its parts."""
+
+import inspect
+import json
+import tarfile
+
+from memorygraph import MemoryGraph, models
+from memorygraph.fronts import tools
+from memorygraph.fronts.web import original_cloud, rest
+from memorygraph.safety import rebuilding
+from scripts import generate
+from tests.support import FIXTURES, ROOT
+
+
+def interface():
+    """One line for each thing that a program may rely on."""
+    for tool in tools.listing("cypher"):
+        schema = tool["inputSchema"]
+        yield f"tool {tool['name']} requires {schema.get('required', [])}"
+        for name, field in schema["properties"].items():
+            yield f"tool {tool['name']} {name}: {field['type']} = {field.get('default')}"
+            yield from (
+                f"tool {tool['name']} {name} takes {value}" for value in field.get("enum", [])
+            )
+    for context in generate.commands():
+        flags = [
+            flag
+            for option in context.command.params
+            for flag in option.opts + option.secondary_opts
+        ]
+        yield from (f"command {context.command_path} {flag}".strip() for flag in ["", *flags])
+    yield from (f"route {v.method} {rest.PREFIX}{v.path}" for v in rest.VIEWS)
+    yield from (f"route {v.method} {v.path}" for v in original_cloud.VIEWS)
+    for name in models.__all__:
+        fields = getattr(getattr(models, name), "model_fields", {})
+        yield from (f"python models.{name} {field}".strip() for field in ["", *fields])
+    for name, method in vars(MemoryGraph).items():
+        if not name.startswith("_"):
+            for place, parameter in enumerate(inspect.signature(method).parameters.values()):
+                where = "by name" if parameter.kind is parameter.KEYWORD_ONLY else place
+                yield f"python MemoryGraph.{name} {where} {parameter.name}"
+
+
+def test_the_interface_is_the_pinned_one():
+    """Add new lines to the file. Taking one out breaks programs."""
+    assert set(interface()) == set((FIXTURES / "interface.txt").read_text().splitlines())
+
+
+def test_a_store_of_the_first_format_opens_whole_and_so_does_its_safety_copy(home, agents):
+    with tarfile.open(FIXTURES / "format-1.tar.xz") as archive:
+        archive.extractall(home.path, filter="data")
+    expected = json.loads((home.path / "expected.json").read_text())
+
+    def has_all(found, wanted):
+        if isinstance(wanted, dict):
+            return all(has_all(found[name], value) for name, value in wanted.items())
+        if isinstance(wanted, list):
+            return len(found) == len(wanted) and all(map(has_all, found, wanted))
+        return found == wanted
+
+    agent = agents(home.settings())
+    for _ in ("from its file", "from its safety copy"):
+        assert has_all(agent.everything(), expected)
+        assert agent.recall("nightly warehouse csv")[0] == "legacy-csv-import"
+        assert [key["user"] for key in agent.data("list_keys")["keys"]] == ["ana"]
+        agent.restart(lambda: rebuilding.repair(agent.settings, lambda _: None))
+
+
+def test_generated_files_are_fresh():
+    stale = [p.relative_to(ROOT) for p, text in generate.files().items() if p.read_text() != text]
+    assert stale == [], "Run `make docs`."
