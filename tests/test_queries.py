@@ -21,6 +21,7 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
         Ladybug, "run", lambda e, query, given: used.add(query.name) or run(e, query, given)
     )
     agent = agents(home.settings(**with_model))
+    agent.restart()
     agent.data("start_log")
     files.import_file(agent, FIXTURES / "original/memory.db")
     agent.load(
