@@ -197,3 +197,10 @@ def test_our_markdown_export_comes_back(bring, homes, agents, agent, tmp_path):
     files.export(source, tmp_path / "out", "markdown")
     assert bring(tmp_path / "out")[2] == []
     assert agent.everything() == source.everything()
+
+
+def test_entities_in_an_array_and_an_ambiguous_date(bring, tmp_path):
+    entities = json.dumps([{"type": "Entity ", "name": "Auth"}])
+    write(tmp_path, {"a.json": entities, "adr/0001-a.md": "# 1. A\n\nDate: 01/02/2024\n"})
+    assert bring(tmp_path / "a.json")[0].keys() == {"Auth"}
+    assert "'01/02/2024' is unclear" in bring(tmp_path / "adr")[2][0]

@@ -138,6 +138,7 @@ def test_purging_leaves_the_text_in_no_file(home, used, with_model):
     assert holders()
     assert "memory.db was not changed" in home.run("delete", key, "--purge").stderr
     assert holders() == []
+    assert "Memory not found" in home.run("delete", "misspelt", "--purge", code=1).stderr
     assert home.window(**with_model).data("health")["pending_embeddings"] == 0
     assert [m["id"] for m in home.json("restore", "--at", moment)["memories"]] == [other]
     before = used.everything()

@@ -3,13 +3,18 @@ import ssl
 import subprocess
 import threading
 import time
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import IPv4Address
 from pathlib import Path
 
 import httpx2
 import jwt
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from memorygraph.fronts.web import app, guard
 from memorygraph.fronts.web.gateway import Gateway
@@ -160,9 +165,15 @@ def test_limits_and_a_graceful_stop(home):
 
 
 def test_tls(home):
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
-    subprocess.run(
-        [*make.split(), "-addext", "subjectAltName=IP:127.0.0.1"], check=True, capture_output=True
+    key, name = rsa.generate_private_key(65537, 2048), x509.Name.from_rfc4514_string("CN=test")
+    facts = x509.CertificateBuilder(
+        name, name, key.public_key(), 1, datetime(2020, 1, 1), datetime(2999, 1, 1)
+    )
+    address = x509.SubjectAlternativeName([x509.IPAddress(IPv4Address("127.0.0.1"))])
+    certificate = facts.add_extension(address, False).sign(key, hashes.SHA256())
+    Path("cert.pem").write_bytes(certificate.public_bytes(Encoding.PEM))
+    Path("key.pem").write_bytes(
+        key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
     )
     with serving(
         home, "serve", "--port", 0, "--tls-cert", "cert.pem", "--tls-key", "key.pem"

@@ -17,6 +17,7 @@ from memorygraph.models.kinds import suggestion
 
 # The name that memorygraphMCP announced, which clients may have stored.
 SERVER_NAME = "claude-memory"
+WARM_UP_SECONDS = 0.1
 
 
 # Given the HTTP request if there is one, a tool's name and its arguments, it gives the reply.
@@ -60,7 +61,10 @@ def serve(client: Client) -> None:
 
     async def run() -> None:
         async with stdio_server() as (reader, writer):
-            threading.Thread(target=client.warm_up, daemon=True).start()
+            # The daemon starts once the handshake is out of the way.
+            warming = threading.Timer(WARM_UP_SECONDS, client.warm_up)
+            warming.daemon = True
+            warming.start()
             await server.run(reader, writer, server.create_initialization_options())
 
     anyio.run(run)

@@ -1,6 +1,7 @@
 """Keeps one store's safety copy: when snapshots are taken, and how long they stay."""
 
 import itertools
+import json
 import logging
 import threading
 from collections.abc import Iterator
@@ -102,10 +103,20 @@ class Backups:
     def size(self) -> int:
         return sum(file.stat().st_size for file in self.folder.glob("[js]*-*"))
 
-    def scrub(self, store: Store, memory_id: str) -> None:
-        """Take a memory, its versions and its links out of every snapshot and commit."""
+    def scrub(self, store: Store, memory_id: str) -> bool:
+        """Take a memory out of every snapshot and commit, and tell whether any knew of it."""
+        was_known, as_record = False, f'"id":{json.dumps(memory_id, ensure_ascii=False)}'
+        as_end = f'_memory_id":{json.dumps(memory_id, ensure_ascii=False)}'
 
         def without(change: Change) -> Change:
+            nonlocal was_known
+            was_known |= memory_id in {*change.deleted, *(m.id for m in change.memories)}
+            # An outbox of changes that wait to be pushed holds records too.
+            change.settings = {
+                name: value
+                for name, value in change.settings.items()
+                if as_record not in value and as_end not in value
+            }
             change.memories = [m for m in change.memories if m.id != memory_id]
             change.versions = [v for v in change.versions if v.memory.id != memory_id]
             change.links = [link for link in change.links if memory_id not in link.ends]
@@ -115,7 +126,7 @@ class Backups:
             for old in self.snapshots():
                 new = None
                 if old.is_sound():
-                    first = next(changes := old.changes())
+                    first = without(next(changes := old.changes()))
                     drafted = snapshots.draft(self.folder, map(without, changes), first.settings)
                     new = snapshots.publish(drafted, old.after, old.finished, old.reason)
                 if new != old.path:
@@ -123,6 +134,7 @@ class Backups:
             with store.db.lock:
                 self.journal.rewrite(lambda commit: without(commit.change))
             self.take(store, "purge")
+        return was_known
 
 
 def _pages(store: Store) -> Iterator[Change]:

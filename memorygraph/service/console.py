@@ -11,6 +11,7 @@ from memorygraph.errors import QueryError
 from memorygraph.models import commands, fields, requests
 from memorygraph.models.kinds import suggestion
 from memorygraph.models.results import Result, Table
+from memorygraph.service import team
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.replies import wording
 from memorygraph.store.database import EVERYTHING
@@ -28,7 +29,7 @@ def query_graph(space: Workspace, caller: Caller, request: requests.QueryGraph) 
     return run_query(space, caller, bounded)
 
 
-def run_query(space: Workspace, _: Caller, request: commands.RunQuery) -> Table:
+def run_query(space: Workspace, caller: Caller, request: commands.RunQuery) -> Table:
     store = space.store
     if request.name:
         query, arguments = _from_catalogue(store, request.name, request.parameters)
@@ -49,6 +50,7 @@ def run_query(space: Workspace, _: Caller, request: commands.RunQuery) -> Table:
         if not writes:
             return store.db.engine.read(question)
         answer = store.write_raw(question)
+        team.log_raw_write(store, caller)
         if space.backups:
             space.backups.take(store, "raw")
         return answer

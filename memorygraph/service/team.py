@@ -88,6 +88,11 @@ def log_refusal(space: Workspace, caller: Caller, request: commands.Refusal) -> 
     return Result()
 
 
+def log_raw_write(store: Store, caller: Caller) -> None:
+    if store.db.setting(_AUDITED):
+        store.db.atomically(lambda: _append(store, caller, "run_query", [{"outcome": "raw write"}]))
+
+
 def audit(space: Workspace, caller: Caller, request: commands.Audit) -> Events:
     db, who = space.store.db, caller.tenant
     with db.seeing([*who.sees(), f"{who.tenant}/admin"] if who else None):

@@ -27,7 +27,7 @@ def stamped(memory: Memory, who: Identity) -> Memory:
 
 def confine(store: Store, who: Identity, change: Change) -> None:
     """Every write of a tenant passes here, between its planning and its commit."""
-    ends = [end for link in [*change.links, *change.deleted_links] for end in link.ends]
+    ends = [end for link in change.links for end in link.ends]
     stored = store.memories([*(memory.id for memory in change.memories), *change.deleted, *ends])
     change.memories = [_owned(memory, stored.get(memory.id), who) for memory in change.memories]
     for memory in change.memories:
@@ -42,7 +42,7 @@ def confine(store: Store, who: Identity, change: Change) -> None:
     change.versions = [version for version in change.versions if version.memory.id in written]
     change.deleted = [key for key in change.deleted if key in stored]
     change.links = [link for link in change.links if known.keys() >= {*link.ends}]
-    change.deleted_links = [link for link in change.deleted_links if stored.keys() >= {*link.ends}]
+    change.deleted_links = [*store.links([link.id for link in change.deleted_links]).values()]
     change.settings = {}
     readers = {k.id: {audience_of(known[end])["audience"] for end in k.ends} for k in change.links}
     for link in change.links:

@@ -4,13 +4,14 @@ import shutil
 import uuid
 from collections.abc import Iterator
 
-from memorygraph.errors import ConfigurationError, MemoryGraphError
+from memorygraph.errors import ConfigurationError, MemoryGraphError, MemoryNotFoundError
 from memorygraph.models import commands, requests
 from memorygraph.models.records import Change
 from memorygraph.models.results import Checked, Finding, Named, Restored, Result, Saved
 from memorygraph.safety import restoring
 from memorygraph.safety.backups import Backups
 from memorygraph.search.filters import Filter
+from memorygraph.service import team
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store import paging
 
@@ -22,7 +23,7 @@ def backup(space: Workspace, _: Caller, __: requests.Nothing) -> Saved:
     return Saved(path=str(_backups(space).take(space.store, "backup")))
 
 
-def restore(space: Workspace, _: Caller, request: commands.Restore) -> Restored:
+def restore(space: Workspace, caller: Caller, request: commands.Restore) -> Restored:
     store, backups = space.store, _backups(space)
     with backups.busy:
         present = set(Filter().passing(store.db))
@@ -33,6 +34,7 @@ def restore(space: Workspace, _: Caller, request: commands.Restore) -> Restored:
         back = store.memories(memory.id for memory in lost.memories)
         lost.memories = [memory for memory in lost.memories if memory.id not in back]
         lost.versions = [version for version in lost.versions if version.memory.id not in back]
+        team.log_change(store, caller, "restore", lost)
         return lost, "{}"
 
     if not request.dry_run:
@@ -42,7 +44,8 @@ def restore(space: Workspace, _: Caller, request: commands.Restore) -> Restored:
 
 
 def scrub(space: Workspace, _: Caller, request: requests.DeleteMemory) -> Result:
-    _backups(space).scrub(space.store, request.memory_id)
+    if not _backups(space).scrub(space.store, request.memory_id):
+        raise MemoryNotFoundError(request.memory_id)
     return Result()
 
 

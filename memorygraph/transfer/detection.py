@@ -56,6 +56,8 @@ def _json(path: Path, text: str) -> tuple[str, Iterator[Record]]:
     if json_format.is_ours(data):
         return "MemoryGraph JSON", json_format.read(path, data)
     if (items := lists.items_in(data)) is not None:
+        if items and all(map(lists.is_graph_item, items)):
+            return "the memory server's records", lists.graph(items)
         return "a list of memories", lists.flat_memories(items)
     entities, faults = lists.graph_items(text)
     if not entities:

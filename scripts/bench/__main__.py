@@ -6,11 +6,11 @@ import json
 import subprocess
 from pathlib import Path
 
-from scripts.bench import ablation, data, engines, load, measure, report
+from scripts.bench import ablation, data, engines, load, measure, overheads, report
 from scripts.bench.data import Json
 from scripts.bench.systems import SYSTEMS, WORK
 
-PARTS = (*SYSTEMS, "speed", "ablation", "scale", "load", "engines")
+PARTS = (*SYSTEMS, "speed", "overheads", "ablation", "scale", "load", "engines")
 RESULTS = WORK / "results"
 
 
@@ -20,6 +20,8 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
     reports = next(corpus for corpus in corpora if not corpus.is_conversation)
     if part == "speed":
         return await measure.speed(SYSTEMS.values(), reports)
+    if part == "overheads":
+        return overheads.run(reports)
     if part == "load":
         return await load.run(reports)
     if part == "engines":

@@ -19,6 +19,10 @@ def publish(results: Json) -> None:
     if "scale" in results:
         sections["scale"] = _scale(results["scale"]["sizes"])
         _plot(results["scale"]["sizes"])
+    if "overheads" in results:
+        pairs = results["overheads"].items()
+        rows = [[name, f"{a:.1f}", f"{b:.1f}", f"{a / b:.2f}"] for name, (a, b) in pairs]
+        sections["overheads"] = table(["On that store", "ms", "Baseline, ms", "Ratio"], rows)
     if "load" in results:
         sections["load"] = table(list(results["load"]), [list(results["load"].values())])
     if "engines" in results:

@@ -48,6 +48,7 @@ def arguments(own, far, hidden, link):
     arrow = {"from_memory_id": own, "to_memory_id": hidden}
     change = {"deleted": [hidden], "links": [arrow | {"id": link, "type": "CAUSES"}]}
     change |= {"versions": [{"memory": anything | {"id": hidden}, "replaced_at": "2030-01-01"}]}
+    change["deleted_links"] = [arrow | {"id": link, "type": "CAUSES", "to_memory_id": far}]
     records = {"memories": [anything | {"id": hidden}]}
     return {
         "get_memory": [one, {"memory_id": own, "include_history": True}],
@@ -121,6 +122,8 @@ async def walk(visitor, own, far, hidden, link):
     for name in ROLE_FOR.keys() - calls.keys():
         with pytest.raises(AccessError, match="needs the role operator"):
             visitor.call(name, {})
+    for name in ("stop", "hook"):
+        assert visitor.http.post(f"/api/v1/operations/{name}").status_code == 404
     varying = r"\d{4}-\d\d-\d\dT[\d:.]+|[0-9a-f]{8}-[0-9a-f-]{27}|zero|one"
     return [
         sorted(re.findall(r"[\w.]+", re.sub(varying, "_", json.dumps(answer)))) for answer in said

@@ -191,3 +191,17 @@ def test_two_servers_on_one_falkordb_agree(homes, empty):
         assert there.recall("walrus") == [stored]
         one.run("keys", "revoke", key)
         assert there.http.get("/api/v1/memories").status_code == 401
+
+
+def test_falkordblite_is_repaired_and_purged(homes):
+    home = homes(MEMORY_BACKEND="falkordblite")
+    window = home.window()
+    kept, secret = window.store("Kept"), window.store("swordfish")
+    home.run("delete", secret, "--purge")
+    home.stop()
+    assert not any(b"swordfish" in f.read_bytes() for f in home.data.rglob("*") if f.is_file())
+    for log in home.settings().location.file.glob("appendonlydir/*.aof"):
+        log.write_text("ruined")
+    assert "memorygraph repair" in home.run("recall", code=1).stderr
+    home.run("repair", "--yes")
+    assert window.search() == [kept]

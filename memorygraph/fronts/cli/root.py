@@ -1,5 +1,6 @@
 """The command itself: its global flags, serving MCP, and looking after the daemon."""
 
+import gc
 import re
 import sys
 import threading
@@ -80,8 +81,12 @@ def memorygraph(
         (output.data if health_json else _show_health)(report)
         context.exit(0 if report["connected"] else 1)
     if not context.invoked_subcommand:
+        # Importing `mcp` is most of the time to the handshake, and makes next to no garbage.
+        gc.disable()
         from memorygraph.fronts import mcp_server
 
+        gc.freeze()
+        gc.enable()
         if sys.stdin.isatty():
             output.note("Serving MCP on stdio. For the commands, run `memorygraph --help`.")
         mcp_server.serve(client)

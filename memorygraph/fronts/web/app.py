@@ -107,7 +107,7 @@ def build(
 
     def health(_: Request) -> Response:
         try:
-            gateway.as_operator("changes")
+            gateway.as_operator("list_keys")
         except MemoryGraphError:
             return JSONResponse({"status": "unhealthy", "version": __version__}, 503)
         return JSONResponse({"status": "healthy", "version": __version__})

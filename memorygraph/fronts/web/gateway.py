@@ -9,8 +9,9 @@ from typing import Any
 
 from memorygraph import projects
 from memorygraph.client.client import Client, named_path
-from memorygraph.errors import AccessError, MemoryGraphError
+from memorygraph.errors import AccessError, MemoryGraphError, NotFoundError
 from memorygraph.models.access import Identity
+from memorygraph.service.operations import OPERATIONS
 from memorygraph.settings import Settings
 
 Json = dict[str, Any]
@@ -66,6 +67,9 @@ class Visitor:
         says: Mapping[str, Any] | None = None,
     ) -> Json:
         """`says` is what the sender tells of its own project and checkout."""
+        if operation not in OPERATIONS:
+            # The daemon has messages of its own, such as `stop`, which no role check would see.
+            raise NotFoundError(f"There is no operation {operation[:100]!r}.")
         caller, who = self.gateway.own_caller, self.identity
         path = named_path(arguments)
         if who:

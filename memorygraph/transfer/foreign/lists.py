@@ -19,7 +19,11 @@ def items_in(data: object) -> list[Any] | None:
 
 
 def is_graph_item(item: object) -> bool:
-    return isinstance(item, dict) and item.get("type") in ("entity", "relation")
+    return isinstance(item, dict) and _kind(item) in ("entity", "relation")
+
+
+def _kind(item: dict[str, Any]) -> str:
+    return str(item.get("type")).strip().lower()
 
 
 def flat_memories(items: list[Any]) -> Iterator[Record]:
@@ -64,7 +68,7 @@ def graph(items: list[dict[str, Any]]) -> Iterator[Record]:
     """An entity is a memory, and its observations are the content."""
     kinds: dict[str, object] = {}
     observations: dict[str, dict[str, None]] = {}
-    for item in (item for item in items if item["type"] == "entity"):
+    for item in (item for item in items if _kind(item) == "entity"):
         if not (name := str(item.get("name") or "").strip()):
             yield "Skipped an entity: it has no name."
             continue
@@ -75,7 +79,7 @@ def graph(items: list[dict[str, Any]]) -> Iterator[Record]:
     for name, seen in observations.items():
         content = "\n".join(f"- {fact}" for fact in seen)
         yield from memory(key_of("entity", name), name, content, kind=kinds[name])
-    for item in (item for item in items if item["type"] == "relation"):
+    for item in (item for item in items if _kind(item) == "relation"):
         source, target = (str(item.get(end) or "").strip() for end in ("from", "to"))
         if absent := [name for name in (source, target) if name not in kinds]:
             yield f"Skipped a relation from {source!r} to {target!r}: {absent[0]!r} is no entity."

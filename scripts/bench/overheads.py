@@ -1,0 +1,50 @@
+"""What the journal adds to a write, and a hook to a bare start of Python. Both alternate."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+import uuid
+from collections import defaultdict
+from functools import partial
+
+from memorygraph import settings
+from memorygraph.service.context import Caller
+from memorygraph.service.service import Service
+from scripts.bench import data
+from scripts.bench.data import Corpus, Json
+from scripts.bench.measure import copy_of
+from scripts.bench.systems import Ours
+
+
+def run(corpus: Corpus) -> Json:
+    system = Ours(copy_of(Ours, f"{corpus.name}-linked", "overheads").home)
+    times = defaultdict(list)
+
+    def timed(name: str, call: partial[object]) -> None:
+        began = time.perf_counter()
+        call()
+        times[name].append(1000 * (time.perf_counter() - began))
+
+    start = partial(subprocess.run, env=system.env, cwd=system.home, capture_output=True, text=True)
+    for number, query in enumerate(corpus.queries[:40]):
+        timed("python", partial(start, [sys.executable, "-c", "pass"]))
+        events = {"SessionStart": {}, "UserPromptSubmit": {"prompt": query["text"]}}
+        events["PreToolUse"] = {"tool_input": {"file_path": "src/Driver.java"}}
+        for name, event in events.items():
+            said = json.dumps(event | {"hook_event_name": name, "session_id": number})
+            timed(name, partial(start, [*system.command(), "hook"], input=said))
+    system.stop()
+
+    service = Service(settings.load({"MEMORYGRAPH_HOME": str(system.home / ".memorygraph")}))
+    store, journal = service.space.store, service.space.store.journal
+    for number, memory in enumerate(data.synthetic(corpus.documents, 400)):
+        store.journal = journal if number % 2 else None
+        call = partial(service.call, "store_memory", memory, Caller(), uuid.uuid4().hex)
+        timed("journal" if store.journal else "bare", call)
+    service.close()
+    median = {name: statistics.median(values) for name, values in times.items()}
+    pairs = {"A store in the daemon, against one without the journal": ("journal", "bare")}
+    pairs |= {f"The {name} hook, against `python -c pass`": (name, "python") for name in events}
+    return {label: [median[a], median[b]] for label, (a, b) in pairs.items()}
