@@ -211,6 +211,19 @@ def test_a_bloated_file_is_compacted_on_leaving(agent, monkeypatch):
     assert agent.recall("kept") == [kept["id"]]
 
 
+def test_a_store_in_use_asks_to_be_compacted_only_after_many_writes(agent, monkeypatch):
+    monkeypatch.setattr(rebuilding, "MEGABYTE", 0)
+    monkeypatch.setattr(rebuilding, "LEAST_WRITES", 70)
+    asked = []
+    for _ in range(2):
+        for number in range(25):
+            agent.tool("delete_memory", memory_id=agent.store(f"Passing {number}"))
+        for _ in range(2):
+            agent.service.use_quiet_moment()
+        asked.append(agent.service.wants_compacting)
+    assert asked == [False, True]
+
+
 def test_the_doctor_finds_a_hole_in_the_index(home):
     window = home.window()
     window.store("One")

@@ -50,6 +50,9 @@ class Ladybug:
         except (MemoryError, ValueError, IndexError, OverflowError) as error:
             raise DamagedStoreError(f"Cannot open the store {path}: {error!r}.") from None
         self._connect()
+        if not read_only and Path(f"{path}.wal").exists():
+            # Otherwise every later start and every console query would replay the same log.
+            self.settle()
 
     def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:
         rows: list[Row] = []

@@ -1,5 +1,6 @@
 """Builds a store's file anew: from its safety copy, or from itself to leave the dead space out."""
 
+import json
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +20,8 @@ from memorygraph.store import paging
 from memorygraph.store.store import Store
 
 MEGABYTE = 2**20
-_FRESH_SIZE = "bytes_a_memory"
+LEAST_WRITES = 5000
+_BUILT = "last_built"
 
 
 def repair(settings: Settings, progress: Callable[[int], None]) -> tuple[Path | None, list[str]]:
@@ -50,12 +52,17 @@ def repair(settings: Settings, progress: Callable[[int], None]) -> tuple[Path | 
     return (aside if _swap(location, aside) else None), losses
 
 
-def is_bloated(store: Store) -> bool:
-    """Tell whether the file is over twice what its memories took when it was last built."""
-    each = float(store.db.setting(_FRESH_SIZE) or 10_000)
-    return bool(
-        store.db.engine.size() > 2 * each * store.db.value("memories/count") + 16 * MEGABYTE
-    )
+def is_bloated(store: Store, *, in_use: bool) -> bool:
+    """Tell whether the file is about twice what its memories took when it was last built.
+
+    Agents wait while a store `in_use` is compacted, so that is done only once for as many
+    writes as it has memories. Those writes are what shows dead space where nothing is measured.
+    """
+    built, count = json.loads(store.db.setting(_BUILT) or "{}"), store.db.value("memories/count")
+    if in_use and store.sequence - built.get("sequence", 0) < max(LEAST_WRITES, count):
+        return False
+    each = built.get("each", 2_000 if in_use else 10_000)
+    return bool(store.db.engine.size() > 2 * each * count + 16 * MEGABYTE)
 
 
 def compact(location: Location, store: Store) -> None:
@@ -78,8 +85,9 @@ def compact(location: Location, store: Store) -> None:
         while new.keywords.catch_up():
             pass
         new.db.settle()
-        each = new.db.engine.size() / max(1, new.db.value("memories/count"))
-        new.db.set(_FRESH_SIZE, str(each))
+        # An empty store takes some room too, which is nobody's share.
+        each = max(0, new.db.engine.size() - 8 * MEGABYTE) / max(1, new.db.value("memories/count"))
+        new.db.set(_BUILT, json.dumps({"each": each, "sequence": store.sequence}))
     store.db.settle()
     store.close()
     _swap(location, None)

@@ -56,7 +56,9 @@ class Daemon:
         while not self._stopping.wait(TICK_SECONDS):
             now = time.monotonic()
             is_working = self._service and self._service.is_working
-            if not self._clients and now > self._leave_at and not is_working:
+            is_idle = not self._clients and now > self._leave_at
+            # Open windows wait for a compaction, and then start the next daemon.
+            if not is_working and (is_idle or (self._service and self._service.wants_compacting)):
                 self._leave(may_compact=True)
             if self._store_is_gone():
                 break

@@ -17,6 +17,7 @@ class Backend(Protocol):
     """What answers the messages of `wire`: a store here, or a server elsewhere."""
 
     is_spent: bool
+    wants_compacting: bool
 
     @property
     def is_working(self) -> bool: ...

@@ -20,7 +20,7 @@ MAX_PAUSE_SECONDS = 60
 class Remote:
     """All windows share it, and so share its connections and its circuit breaker."""
 
-    is_spent = is_working = False
+    is_spent = is_working = wants_compacting = False
 
     def __init__(self, settings: Settings) -> None:
         self._location = where = settings.location

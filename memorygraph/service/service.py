@@ -43,7 +43,7 @@ class Service:
             store, backups, sync, vectors, Similar(store), self._location.shown, []
         )
         self._rested_at = store.sequence
-        self.is_spent = False
+        self.is_spent = self.wants_compacting = False
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             if self._location.engine == "ladybugdb":
@@ -138,12 +138,15 @@ class Service:
         with space.store.db.lock:
             space.vectors.close()
             try:
-                if may_compact and space.backups and rebuilding.is_bloated(space.store):
+                if may_compact and (self.wants_compacting or self._is_bloated(in_use=False)):
                     rebuilding.compact(self._location, space.store)
             finally:
                 space.store.close()
                 if space.backups:
                     space.backups.journal.close()
+
+    def _is_bloated(self, *, in_use: bool) -> bool:
+        return bool(self.space.backups) and rebuilding.is_bloated(self.space.store, in_use=in_use)
 
     def _tidy(self, *, is_quiet: bool) -> None:
         store, backups = self.space.store, self.space.backups
@@ -151,6 +154,7 @@ class Service:
         if writes - self._rested_at >= (REST_AFTER_WRITES if is_quiet else BUSY_REST_AFTER_WRITES):
             self._rested_at = writes
             store.rest()
+            self.wants_compacting = self._is_bloated(in_use=True)
         if backups:
             backups.take_if_due(store, is_quiet=is_quiet)
 

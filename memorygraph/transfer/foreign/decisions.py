@@ -61,7 +61,7 @@ def read(documents: list[Document]) -> Iterator[Record]:
         stands = state == "accepted" or decision.key in replaced
         document = decision.document
         if not decision.date and (written := _field(document, "date")):
-            yield f"{document.path}: the date {written[:40]!r} is unclear, so the file's own is used."
+            yield f"{document.path}: the date {written[:40]!r} is unclear. The file's is used."
         yield from memory(
             decision.key,
             decision.title if stands else f"{decision.title} ({state})",
