@@ -93,8 +93,7 @@ def test_a_stale_address_socket_and_lock_are_replaced(home, address):
 def test_only_the_owner_can_read_anything(home):
     home.run("store", "A secret")
     for path in (home.data, *home.data.rglob("*")):
-        if path.name != wire.START_LOCK:
-            assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+        assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
 
 
 def connect(home, token=None):

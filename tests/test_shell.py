@@ -1,5 +1,6 @@
 import csv
 import json
+import signal
 
 import pexpect
 import psutil
@@ -9,6 +10,11 @@ from tests.behaviour.test_console import RUNAWAY
 from tests.support import COMMAND, ask, eventually
 
 NASTY = '=HYPERLINK("x") \x1b[2J [bold]\nnext'
+
+
+def heed_ctrl_c():
+    """A test run that was started in the background would pass on its deafness to it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -25,7 +31,11 @@ def terminal(home, window):
 
     def open_(*flags):
         env = home.env | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "PAGER": "sed s/^/paged:/"}
-        opened.append(pexpect.spawn(COMMAND, ["shell", *flags], env=env, encoding="utf-8"))
+        opened.append(
+            pexpect.spawn(
+                COMMAND, ["shell", *flags], env=env, encoding="utf-8", preexec_fn=heed_ctrl_c
+            )
+        )
         opened[-1].expect("memorygraph[>#]")
         return opened[-1]
 

@@ -73,12 +73,10 @@ def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
         if connection.release >= wire.RELEASE:
             return connection
         connection.close()
-    import filelock
-
     try:
         make_private_dir(settings.run_dir)
         # Under this lock, no older window can slip its own daemon in while we replace one.
-        with filelock.FileLock(settings.run_dir / wire.START_LOCK, timeout=BUSY_SECONDS):
+        with _lock(settings.run_dir / wire.START_LOCK).acquire(BUSY_SECONDS):
             # A daemon that holds its lock is about to listen, or to leave.
             deadline = time.monotonic() + BUSY_SECONDS
             while _is_held(settings.run_dir) and time.monotonic() < deadline:
@@ -111,12 +109,10 @@ def stop(run_dir: Path) -> int | None:
 @contextmanager
 def alone(settings: Settings) -> Iterator[None]:
     """Have the store to ourselves. Open windows wait, and then start a new daemon."""
-    import filelock
-
     make_private_dir(settings.run_dir)
-    with filelock.FileLock(settings.run_dir / wire.START_LOCK):
+    with _lock(settings.run_dir / wire.START_LOCK):
         stop(settings.run_dir)
-        with filelock.FileLock(settings.run_dir / wire.DAEMON_LOCK):
+        with _lock(settings.run_dir / wire.DAEMON_LOCK):
             mask = os.umask(0o077)
             try:
                 yield
@@ -124,14 +120,18 @@ def alone(settings: Settings) -> Iterator[None]:
                 os.umask(mask)
 
 
-def _is_held(run_dir: Path) -> bool:
-    """Tell whether a daemon lives, after giving it a moment to leave."""
+def _lock(path: Path) -> Any:
     import filelock
 
+    return filelock.FileLock(path, mode=0o600)
+
+
+def _is_held(run_dir: Path) -> bool:
+    """Tell whether a daemon lives, after giving it a moment to leave."""
     try:
-        with filelock.FileLock(run_dir / wire.DAEMON_LOCK).acquire(0.05, poll_interval=0.01):
+        with _lock(run_dir / wire.DAEMON_LOCK).acquire(0.05, poll_interval=0.01):
             return False
-    except filelock.Timeout:
+    except TimeoutError:
         return True
 
 
