@@ -112,6 +112,9 @@ def empty(servers):
     def variables(name):
         if name in ("ladybugdb", "falkordblite"):
             return {"MEMORY_BACKEND": name}
+        if name == "falkordb":
+            # A graph that does not exist yet behaves differently from one that was emptied.
+            return servers(name).variables() | {"MEMORY_FALKORDB_GRAPH": os.urandom(8).hex()}
         chosen = servers(name).variables() if name in SERVERS else _at_uri(name)
         with closing(opening.connect(settings.load(chosen).location)) as engine:
             while raw(engine, WIPE)[0]["deleted"]:

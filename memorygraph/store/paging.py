@@ -33,7 +33,8 @@ def page(store: Store, after: str, limit: int, with_vectors: bool = False) -> Pa
     ids = [memory.id for memory in change.memories]
     change.versions = store.versions([m.id for m in change.memories if m.version > 1])
     change.links = sorted(store.links_leaving(ids), key=lambda k: (k.from_memory_id, k.id))
-    found = Page(records=change, total=db.value("memories/count"))
+    # A FalkorDB graph that nobody has written to yet gives no rows at all.
+    found = Page(records=change, total=db.value("memories/count") or 0)
     if with_vectors and ids:
         found.model = db.setting(MODEL_SETTING) or None
         wanted, in_range = set(ids), db.run("index/passages", first=ids[0], last=ids[-1])

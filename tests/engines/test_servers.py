@@ -76,6 +76,7 @@ def test_falkordb_by_uri(home, empty):
         f"redis://:{server['MEMORY_FALKORDB_PASSWORD']}@127.0.0.1:{server['MEMORY_FALKORDB_PORT']}"
     )
     by_uri = {"MEMORY_BACKEND": "falkordb", "MEMORY_FALKORDB_URI": uri}
+    by_uri["MEMORY_FALKORDB_GRAPH"] = server["MEMORY_FALKORDB_GRAPH"]
     assert home.json("show", key, env=by_uri)["memory"]["id"] == key
     assert "test-password" not in json.dumps(home.health(env=by_uri))
 
