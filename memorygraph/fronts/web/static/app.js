@@ -48,7 +48,7 @@ const showList = latest(
     const query = $("search").value.trim();
     if (query) return (await call("recall_memories", { query, limit: 30, as_of: state.asOf })).hits;
     const memories = state.list === "recent"
-      ? (await call("get_recent_activity", { project: "*", since: "0002-01-01" })).recent_memories
+      ? (await call("neighbourhood")).memories.slice(0, 25)
       : (await call("briefing", { project: "*" }))[state.list];
     return memories.map((memory) => ({ memory }));
   },
