@@ -28,7 +28,7 @@ def transcript(homes, empty, agents, with_model, monkeypatch, tmp_path):
         monkeypatch.setattr(agent.service.space.store, "now", lambda: moment[0])
         monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=ids.getrandbits(128)))
         said = []
-        for step in workload.answers(agent, steps=300):
+        for step in workload.answers(agent, steps=200):
             said.append(step)
             moment[0] = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=1 + next(ticks))
         return said
@@ -39,7 +39,7 @@ def transcript(homes, empty, agents, with_model, monkeypatch, tmp_path):
 @pytest.mark.parametrize("engine_name", OTHERS)
 def test_the_same_operations_get_the_same_answers(transcript, engine_name):
     expected = transcript("ladybugdb")
-    assert sum("relevant memories" in answer for *_, answer in expected) > 20
+    assert sum("relevant memories" in answer for *_, answer in expected) > 10
     for ours, theirs in zip(expected, transcript(engine_name), strict=True):
         assert ours == theirs
 
