@@ -34,6 +34,8 @@ PROFILES = {
     "full": "extended",
 }
 LOG_LEVELS = {name.lower(): name for name in ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")}
+# With Python's usual 700, collecting garbage takes a tenth of an import's time.
+YOUNG_OBJECTS = 50_000
 _SWITCH = {
     **dict.fromkeys(("on", "true", "1", "yes"), "on"),
     **dict.fromkeys(("off", "false", "0", "no"), "off"),

@@ -150,7 +150,7 @@ def test_a_snapshot_taken_amid_writes_rebuilds_the_store(agent, monkeypatch):
     steps = workload.answers(agent.beside(), steps=200)
     for _ in range(80):
         next(steps)
-    page = backups.paging.page
+    page = backups.paging._read
     monkeypatch.setattr(backups, "PAGE", 2)
     with monkeypatch.context() as patch:
 
@@ -159,7 +159,7 @@ def test_a_snapshot_taken_amid_writes_rebuilds_the_store(agent, monkeypatch):
                 next(steps)
             return page(*arguments)
 
-        patch.setattr(backups.paging, "page", amid_writes)
+        patch.setattr(backups.paging, "_read", amid_writes)
         agent.data("backup")
     before = agent.everything()
     agent.restart(lambda: rebuilding.repair(agent.settings, lambda _: None))

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import math
 import re
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from memorygraph.engines.ladybug_types import prepared
 from memorygraph.errors import BackendError, DamagedStoreError, DatabaseConnectionError, QueryError
 from memorygraph.models.results import Table
 
+BULK_POOL_FACTOR = 8
 _ANY_LINK = "(m)-[r]-"
 _CREATED_TYPE = re.compile(r"-\[:(\w+) ")
 
@@ -42,7 +44,7 @@ class Ladybug:
         self._knows_types = False
         self._pool = ladybug_reader.pool_for(str(path))
         try:
-            self._database = _opened(str(path), read_only)
+            self._database = _opened(str(path), self._pool, read_only)
         except RuntimeError as error:
             is_sound = re.search(r"set lock|Permission denied|Read-only|No space|Mmap", str(error))
             kind = DatabaseConnectionError if is_sound else DamagedStoreError
@@ -59,6 +61,9 @@ class Ladybug:
         for statement in query.statements:
             if query.name == "links/create":
                 self._types.update(_CREATED_TYPE.findall(statement))
+            if statement.startswith("COPY"):
+                # It holds all the links of many nodes in memory at once. `settle` follows.
+                self._refresh(BULK_POOL_FACTOR * self._pool)
             narrow = (
                 self._narrowed(statement, arguments.get("types"))
                 if _ANY_LINK in statement
@@ -138,14 +143,7 @@ class Ladybug:
         return self.atomically(work)
 
     def settle(self) -> None:
-        with self._running:
-            self._control("engine/checkpoint")
-            # A connection keeps each prepared statement, with its plan and its last arguments.
-            self._connection.close()
-            if (pool := ladybug_reader.pool_for(str(self._path))) > 1.1 * self._pool:
-                self._database.close()
-                self._database, self._pool = _opened(str(self._path), False), pool
-            self._connect()
+        self._refresh(ladybug_reader.pool_for(str(self._path)))
         if sys.platform == "linux":
             # The C library would keep what a bulk load has freed.
             with suppress(AttributeError):
@@ -158,6 +156,17 @@ class Ladybug:
     def close(self) -> None:
         self._connection.close()
         self._database.close()
+
+    def _refresh(self, pool: int) -> None:
+        """Checkpoint, and go on with a new connection and a cache of about this size."""
+        with self._running:
+            self._control("engine/checkpoint")
+            # A connection keeps each prepared statement, with its plan and its last arguments.
+            self._connection.close()
+            if not math.isclose(pool, self._pool, rel_tol=0.1):
+                self._database.close()
+                self._database, self._pool = _opened(str(self._path), pool, False), pool
+            self._connect()
 
     def _connect(self) -> None:
         self._connection = self._library.Connection(self._database)
@@ -183,14 +192,14 @@ class Ladybug:
         return status.st_mtime_ns, status.st_size
 
 
-def _opened(path: str, read_only: bool) -> Any:
+def _opened(path: str, pool: int, read_only: bool) -> Any:
     try:
-        return ladybug_reader.database(path, read_only=read_only)
+        return ladybug_reader.database(path, pool, read_only=read_only)
     except RuntimeError as error:
         if "checkpoint recovery is pending" not in str(error):
             raise
     # We were killed in a checkpoint, which only a writer can finish.
-    return ladybug_reader.database(path, read_only=False)
+    return ladybug_reader.database(path, pool, read_only=False)
 
 
 def _bound(question: Question) -> tuple[str, Mapping[str, Any]]:

@@ -38,12 +38,12 @@ def pool_for(path: str) -> int:
     return min(128 * MEGABYTE + 2 * size // 3, 4096 * MEGABYTE)
 
 
-def database(path: str, *, read_only: bool) -> Any:
+def database(path: str, pool: int, *, read_only: bool) -> Any:
     """Open a file. Failure raises `RuntimeError`."""
     return library().Database(
         path,
         read_only=read_only,
-        buffer_pool_size=pool_for(path),
+        buffer_pool_size=pool,
         max_db_size=_address_space(),
         max_num_threads=1,
         checkpoint_threshold=8 * MEGABYTE,
@@ -104,7 +104,8 @@ def main() -> None:
     threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()
     asked = json.load(sys.stdin)
     try:
-        connection = library().Connection(database(asked.pop("path"), read_only=True))
+        path = asked.pop("path")
+        connection = library().Connection(database(path, pool_for(path), read_only=True))
         found = answer(connection, **asked)
     except RuntimeError as error:
         found = {"error": str(error)}

@@ -4,14 +4,12 @@ import itertools
 import json
 import logging
 import threading
-from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
 from memorygraph.errors import BackendError
 from memorygraph.models import fields
 from memorygraph.models.records import KEPT, Change
-from memorygraph.models.results import Page
 from memorygraph.safety import snapshots
 from memorygraph.safety.journal import Journal
 from memorygraph.safety.snapshots import Snapshot
@@ -61,7 +59,8 @@ class Backups:
                 with store.db.lock:
                     after, settings = store.sequence, store.db.settings(KEPT)
                     self.journal.cut(after)
-                drafted = snapshots.draft(self.folder, _pages(store), settings)
+                pages = (page.records for page in paging.whole(store, PAGE))
+                drafted = snapshots.draft(self.folder, pages, settings)
                 path = snapshots.publish(drafted, after, store.now(), reason)
                 self._latest, self._latest_bytes = self.snapshots()[-1], path.stat().st_size
                 self.rotate()
@@ -135,11 +134,3 @@ class Backups:
                 self.journal.rewrite(lambda commit: without(commit.change))
             self.take(store, "purge")
         return was_known
-
-
-def _pages(store: Store) -> Iterator[Change]:
-    def after(last: str) -> Page:
-        with store.db.seeing(None):
-            return paging.page(store, last, PAGE)
-
-    return (page.records for page in paging.pages(after))

@@ -12,7 +12,6 @@ from memorygraph.errors import ValidationError
 from memorygraph.locations import Location
 from memorygraph.models import fields
 from memorygraph.models.records import Change, Commit
-from memorygraph.models.results import Page
 from memorygraph.safety.backups import Backups
 from memorygraph.safety.opening import IDENTITY, identity_of
 from memorygraph.settings import Settings
@@ -67,23 +66,18 @@ def is_bloated(store: Store, *, in_use: bool) -> bool:
 
 def compact(location: Location, store: Store) -> None:
     """Copy an open store into a new file, and close it. Hold the store's lock."""
-
-    def pages(with_vectors: bool) -> Iterator[Page]:
-        return paging.pages(lambda after: paging.page(store, after, 1000, with_vectors))
-
     with _replacement(location) as new:
         for name, value in store.db.settings("").items():
             new.db.set(name, value)
-        memories = (page.records.model_copy(update={"links": []}) for page in pages(False))
-        _load(new, memories, store.sequence)
-        for page in pages(True):
-            _load(new, [Change(links=page.records.links)], store.sequence)
+        for page in paging.whole(store, 1000, with_vectors=True):
+            _load(new, [page.records.model_copy(update={"links": []})], store.sequence)
             if rows := paging.passage_rows(paging.unpacked(page.vectors)):
                 new.db.run("index/create_passages", rows=rows)
+        for ids in paging.batches_of_ids(store, 1000):
+            _load(new, [Change(links=store.links_leaving(ids))], store.sequence)
         for subject in ("receipts", "events"):
             _copy_nodes(store, new, subject)
-        while new.keywords.catch_up():
-            pass
+        new.keywords.finish()
         new.db.settle()
         # An empty store takes some room too, which is nobody's share.
         each = max(0, new.db.engine.size() - 8 * MEGABYTE) / max(1, new.db.value("memories/count"))

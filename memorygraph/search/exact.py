@@ -67,7 +67,7 @@ def _matches(store: Store, phrase: str, tolerance: str) -> tuple[dict[str, float
     literal = {key: 2 * scores.get(key, 0) for key in containing(store, phrase)}
     if tolerance == "strict":
         return literal, keywords
-    if len(list(analysis.tokens(phrase))) == 1 and len(analysis.terms(phrase)) > 1:
+    if len(analysis.tokens(phrase)) == 1 and len(analysis.terms(phrase)) > 1:
         # One identifier is one word: a single part of it is no match.
         scores = {key: scores[key] for key in _with_all_parts(store, phrase) if key in scores}
     return scores | literal, keywords

@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from memorygraph.models.kinds import CAUSAL, REPLACING, SOLVING, RelationshipType
 from memorygraph.models.records import Step
-from memorygraph.store.store import Store, When
+from memorygraph.store.store import PRESENT, Store, When
 
 STORY = CAUSAL | SOLVING | REPLACING
 CHAIN_LINKS = 8
@@ -26,15 +26,16 @@ TWO_TURNS_AWAY = 0.45
 class Neighbourhood:
     """The links that hold at one time, each memory's read at most once."""
 
-    def __init__(self, store: Store, when: When) -> None:
+    def __init__(self, store: Store, when: When, types: Collection[RelationshipType] = ()) -> None:
         self._store = store
+        self._types = types
         self._when = when
         self._links: dict[str, list[Step]] = {}
 
     def load(self, ids: Iterable[str]) -> None:
         """Read in one query the links of those of these memories that are not known yet."""
         found: dict[str, list[Step]] = {i: [] for i in ids if i not in self._links}
-        for link in self._store.steps_at(found, self._when):
+        for link in self._store.steps_at(found, self._when, self._types):
             for end in found.keys() & link.ends:
                 found[end].append(link)
         self._links |= found
@@ -125,3 +126,8 @@ class Neighbourhood:
                 yield link.other_end(seed), 1, share
         for turn in self._turns(seed):
             yield from ((far, 2, TWO_TURNS_AWAY) for far in self._turns(turn) if far != seed)
+
+
+def replaced(store: Store, ids: Iterable[str]) -> set[str]:
+    """Those of these memories that something has replaced by now."""
+    return set(Neighbourhood(store, PRESENT, REPLACING).successors(ids))

@@ -2,16 +2,18 @@
 
 from memorygraph.models.records import Memory
 from memorygraph.models.results import Named
+from memorygraph.search import graph
 from memorygraph.search.filters import Filter
-from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords
-from memorygraph.store.store import PRESENT, Store
+from memorygraph.store.store import Store
 from memorygraph.text import analysis
 
 MAX_TERMS = 16
 POSTINGS_BUDGET = 1500
 CANDIDATES = 5
 SHOWN = 3
+# Texts are compared by this many characters.
+OPENING = 1000
 # The share of their words that two titles, or two texts, must have in common.
 ALIKE = 0.5
 
@@ -27,7 +29,7 @@ class Similar:
 
     def to(self, memory: Memory, ignored: set[str]) -> list[Named]:
         """List the current memories that say nearly the same, the nearest first."""
-        title, text = _words(memory)
+        title, text = _words(memory.title, memory.content)
         leading = dict.fromkeys([*title, *text])
         common = self._common.setdefault(tuple(self._store.db.sees or ()), set())
         keywords = Keywords(self._store.db, [t for t in leading if t not in common][:MAX_TERMS])
@@ -39,17 +41,18 @@ class Similar:
             for k, match in matches.items()
             if k not in {memory.id, *ignored} and match.coverage > 0.2
         ]
+        rows = self._store.db.run("search/openings", ids=ids, length=OPENING) if ids else []
         alike = []
-        for other in self._store.memories(ids).values():
-            other_title, other_text = _words(other)
+        for row in sorted(rows, key=lambda row: ids.index(row["id"])):
+            other_title, other_text = _words(row["title"], row["opening"])
             if max(_overlap(title, other_title), _overlap(text, other_text)) >= ALIKE:
-                alike.append(Named(id=other.id, title=other.title))
-        replaced = Neighbourhood(self._store, PRESENT).successors(near.id for near in alike)
+                alike.append(Named(id=row["id"], title=row["title"]))
+        replaced = graph.replaced(self._store, [near.id for near in alike])
         return [near for near in alike if near.id not in replaced][:SHOWN]
 
 
-def _words(memory: Memory) -> tuple[list[str], list[str]]:
-    return list(analysis.terms(memory.title)), list(analysis.terms(memory.content[:1000]))
+def _words(title: str, content: str) -> tuple[list[str], list[str]]:
+    return list(analysis.terms(title)), list(analysis.terms(content[:OPENING]))
 
 
 def _overlap(ours: list[str], theirs: list[str]) -> float:

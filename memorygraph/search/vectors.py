@@ -13,7 +13,6 @@ from memorygraph.catalogue import VECTOR_SIZE
 from memorygraph.engines.base import Row
 from memorygraph.models.records import Memory
 from memorygraph.search.filters import Filter
-from memorygraph.store.keywords import fingerprint
 from memorygraph.store.paging import MODEL_SETTING, Passages, passage_rows
 from memorygraph.store.store import Store
 
@@ -26,7 +25,9 @@ RETRY_SECONDS = 120
 # Recall waits this long for a model on disk to load, or for the last few writes to be embedded.
 LOAD_WAIT_SECONDS = 3.0
 FRESH_WAIT_SECONDS = 0.5
-FRESH = 8
+FRESH = BATCH
+# For this long after an agent's call, embedding works only a third of the time.
+GIVE_WAY_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ class Vectors:
         self._changed = threading.Condition()
         self._wanted: str | None = None
         self._loaded_by = 0.0
+        self._gives_way_until = 0.0
         self._closed = False
         self._reader = ThreadPoolExecutor(1, "query")
         self.model: Model | None = None
@@ -98,7 +100,12 @@ class Vectors:
         with self._changed:
             self._changed.wait_for(lambda: self.model, self._loaded_by - time.monotonic())
             if self.model and len(self.pending) <= FRESH:
+                self._gives_way_until = 0
                 self._changed.wait_for(lambda: not self.pending, FRESH_WAIT_SECONDS)
+
+    def give_way(self) -> None:
+        """Leave most of the processor to a call that is beginning."""
+        self._gives_way_until = time.monotonic() + GIVE_WAY_SECONDS
 
     def begin(self, text: str) -> "Future[Reading] | None":
         """Have the model read a query in another thread, while its keywords are looked up."""
@@ -188,16 +195,19 @@ class Vectors:
     def _embed(self, model: "Model", ids: list[str]) -> None:
         with self._store.db.lock:
             before = {} if self._closed else self._store.memories(ids)
-        passages = {key: model.passages(*_texts(memory)) for key, memory in before.items()}
+        passages = {}
+        for key, memory in before.items():
+            began = time.monotonic()
+            passages[key] = model.passages(*_texts(memory))
+            now = time.monotonic()
+            time.sleep(max(0, min(2 * (now - began), self._gives_way_until - now)))
 
         def save() -> set[str]:
-            now = self._store.memories(ids)
+            after = self._store.memories(ids)
             # A memory that was edited meanwhile stays in the backlog.
-            edited = {
-                k for k in now if k not in before or fingerprint(now[k]) != fingerprint(before[k])
-            }
-            self._add({key: passages[key] for key in now if key not in edited})
-            return edited
+            same = {k for k in after if k in before and _texts(after[k]) == _texts(before[k])}
+            self._add({key: passages[key] for key in after if key in same})
+            return after.keys() - same
 
         with self._store.db.lock:
             if not self._closed and self.model is model:

@@ -1,5 +1,6 @@
 """The background process that owns a store, so that any number of windows can share it."""
 
+import gc
 import hashlib
 import hmac
 import json
@@ -47,6 +48,8 @@ class Daemon:
         self._clients: set[socket.socket] = set()
         self._leave_at = time.monotonic() + max(config.idle_seconds, FIRST_CLIENT_SECONDS)
         self._last_request = time.monotonic()
+        # The threads that are answering a request.
+        self._under_way: set[int] = set()
         self._stopping = threading.Event()
         self._socket_path: Path | None = None
 
@@ -62,7 +65,7 @@ class Daemon:
                 self._leave(may_compact=True)
             if self._store_is_gone():
                 break
-            if self._service and now - self._last_request > QUIET_SECONDS:
+            if self._service and not self._under_way and now - self._last_request > QUIET_SECONDS:
                 try:
                     self._service.use_quiet_moment()
                 except Exception:
@@ -131,6 +134,7 @@ class Daemon:
         self._stopping.set()
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._under_way.add(threading.get_ident())
         try:
             backend = self._opened()
             from memorygraph.service import local
@@ -147,6 +151,7 @@ class Daemon:
             return {"error": errors.to_wire(failure)}
         finally:
             self._last_request = time.monotonic()
+            self._under_way.discard(threading.get_ident())
 
     def _opened(self) -> "Backend":
         """Open the store. If that fails, each request tries again and is told why."""
@@ -200,6 +205,7 @@ def _socket_path(run_dir: Path) -> Path:
 
 def main() -> None:
     os.umask(0o077)
+    gc.set_threshold(settings.YOUNG_OBJECTS)
     config = settings.load()
     logging.basicConfig(level="WARNING", format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("memorygraph").setLevel(config.log_level)

@@ -8,7 +8,7 @@ from memorygraph.models.kinds import MemoryType
 from memorygraph.models.records import Change, Memory, MemoryContext, Version, title_from
 from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreMemory, UpdateMemory
 from memorygraph.models.results import Written
-from memorygraph.search.graph import Neighbourhood
+from memorygraph.search import graph
 from memorygraph.service import links, tenancy
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store.store import PRESENT, Store
@@ -181,7 +181,7 @@ def _twin(store: Store, memory: Memory, dated: bool) -> Memory | None:
         and (not dated or other.valid_from == memory.valid_from)
     ]
     # Saying again what was once replaced is news: it has become true again.
-    replaced = Neighbourhood(store, PRESENT).successors(twin.id for twin in twins)
+    replaced = graph.replaced(store, [twin.id for twin in twins])
     return next((twin for twin in twins if twin.id not in replaced), None)
 
 

@@ -9,11 +9,11 @@ from memorygraph.models import requests
 from memorygraph.models.kinds import SOLVING, MemoryType, RelationshipType
 from memorygraph.models.records import Memory
 from memorygraph.models.results import Activity, Briefing, Changes, Health, Statistics
-from memorygraph.search.graph import Neighbourhood
+from memorygraph.search import graph
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.store import rows
 from memorygraph.store.database import EVERYTHING
-from memorygraph.store.store import PRESENT, Store
+from memorygraph.store.store import Store
 
 LISTED = 10
 ALL_PROJECTS = "*"
@@ -47,7 +47,7 @@ def briefing(space: Workspace, caller: Caller, request: requests.RecentActivity)
     project = _Project(space.store, caller, request)
     others = sorted({*MemoryType} - {*_TROUBLES, MemoryType.DECISION, MemoryType.CONVERSATION})
     edited = space.store.db.column("activity/edited", since=project.since, limit=3, **project.scope)
-    replaced = Neighbourhood(space.store, PRESENT).successors(edited)
+    replaced = graph.replaced(space.store, edited)
     lists = {
         "decisions": project.standing([MemoryType.DECISION]),
         "problems": project.standing(_TROUBLES),

@@ -8,9 +8,8 @@ from memorygraph.models import requests
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Relationship
 from memorygraph.models.results import Detail, Graph, Hit, Hits, Links, Neighbour, Related
-from memorygraph.search import exact
+from memorygraph.search import exact, graph
 from memorygraph.search.filters import Filter
-from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.recall import Recall
 from memorygraph.service import links
 from memorygraph.service.context import Caller, Workspace
@@ -111,7 +110,7 @@ def about_file(space: Workspace, caller: Caller, request: requests.AboutFile) ->
     ids = store.db.column("search/about_file", names=request.names, projects=caller.project)
     if "." in request.names[0] or "/" in request.names[0]:
         ids += sorted(store.db.column("search/posted", term=request.names[0].casefold()))[:50]
-    replaced = Neighbourhood(store, PRESENT).successors(ids)
+    replaced = graph.replaced(store, ids)
     found = store.memories(key for key in ids if key not in replaced).values()
     hits = [Hit(memory=m) for m in found if m.project is None or m.project in caller.project]
     return Hits(hits=hits, total=len(hits))

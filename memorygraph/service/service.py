@@ -18,6 +18,7 @@ from memorygraph.service import bulk, team, tenancy
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.operations import OPERATIONS, REDACTED, ROLE_FOR, Read, Write
 from memorygraph.settings import Settings
+from memorygraph.store.keywords import INLINE_LIMIT
 from memorygraph.sync.worker import Sync
 from memorygraph.text import secrets
 
@@ -109,9 +110,10 @@ class Service:
             return operation.answer(self.space, caller, request)
         if name == "recall_memories" and caller.embeddings:
             self.space.vectors.await_fresh()
+        self.space.vectors.give_way()
         with store.db.seeing(caller.tenant.sees() if caller.tenant else None):
-            while operation.uses_index and store.keywords.catch_up():
-                pass
+            if operation.uses_index:
+                store.keywords.finish()
             if caller.tenant:
                 tenancy.localise(store, caller.tenant, request)
             if isinstance(operation, Read):
@@ -178,7 +180,9 @@ class Service:
         try:
             if operation.afterwards:
                 operation.afterwards(self.space, request, change, result)
-            self._tidy(is_quiet=False)
+            # A snapshot in the middle of an import would be out of date before it was done.
+            if change.size <= INLINE_LIMIT:
+                self._tidy(is_quiet=False)
         except Exception:
             # The write stands, and the caller must hear that it does.
             log.exception("The step after a write failed")

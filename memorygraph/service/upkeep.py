@@ -67,7 +67,7 @@ def check(space: Workspace, caller: Caller, _: requests.Nothing) -> Checked:
 
 def _store(space: Workspace) -> Iterator[tuple[str, str]]:
     memories = links = 0
-    for page in paging.pages(lambda after: paging.page(space.store, after, 200, True)):
+    for page in paging.whole(space.store, 200, with_vectors=True):
         memories, links = memories + len(page.records.memories), links + len(page.records.links)
     yield f"all {memories} memories and {links} relationships can be read", ""
 
@@ -75,8 +75,7 @@ def _store(space: Workspace) -> Iterator[tuple[str, str]]:
 def _index(space: Workspace) -> Iterator[tuple[str, str]]:
     db = space.store.db
     with db.lock:
-        while space.store.keywords.catch_up():
-            pass
+        space.store.keywords.finish()
         missing = len(db.column("index/unindexed"))
         surplus = db.value("search/corpus") + missing - db.value("memories/count")
     if missing or surplus:

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from memorygraph.models import access
 from memorygraph.models.records import Memory
@@ -15,6 +16,16 @@ from memorygraph.text import analysis
 INLINE_LIMIT = 50
 BULK_CHARACTERS = 2_000_000
 _SETTING = "analyser"
+
+
+class Postings(NamedTuple):
+    """The terms that one entry has equally often in its heading, and in its body."""
+
+    entry: int
+    heading: int
+    body: int
+    length: int
+    terms: list[str]
 
 
 class KeywordIndex:
@@ -36,7 +47,7 @@ class KeywordIndex:
         self.forget([memory.id for memory in old])
         if self._can_load and (len(new) > INLINE_LIMIT or self.behind):
             self.behind = True
-        elif new:
+        else:
             self._add(new)
         if old:
             unused = {term for memory in old for term in _frequencies(memory)}
@@ -60,15 +71,17 @@ class KeywordIndex:
                 return 0
             self._backlog = self._backlog or self._db.column("index/unindexed")
             if self._can_load and len(self._backlog) > INLINE_LIMIT:
-                batch: list[Memory] = []
-                while self._backlog and sum(len(m.content) + 200 for m in batch) < BULK_CHARACTERS:
-                    batch += self._missing(self._take(100))
-                self._load(batch)
+                self._load()
             elif ids := self._take(100):
                 self._db.atomically(lambda: self._add(self._missing(ids)))
             self._backlog = self._backlog or self._db.column("index/unindexed")
             self.behind = bool(self._backlog)
             return len(self._backlog)
+
+    def finish(self) -> None:
+        """Index all the missing memories."""
+        while self.catch_up():
+            pass
 
     def clear(self) -> None:
         """Empty the index, so that it is built anew."""
@@ -85,21 +98,32 @@ class KeywordIndex:
         nodes = self._db.column("memories/get", ids=sorted({*ids} - {*indexed}))
         return [rows.to_memory(node) for node in nodes]
 
-    def _load(self, memories: Sequence[Memory]) -> None:
+    def _load(self) -> None:
+        # Each load rewrites the postings that are there, so the loads grow with the store.
+        room = max(BULK_CHARACTERS, self._db.engine.size() // 40)
+        lines: list[str] = []
+        known: set[str] = set()
         # A bulk load cannot share a transaction with the nodes that it joins. While the setting
         # is blank, a crash leads to a rebuild instead of entries without postings.
         self._db.set(_SETTING, "")
         try:
-            self._add(memories, in_bulk=True)
+            while self._backlog and room > 0:
+                for *numbers, terms in self._add_nodes(self._missing(self._take(500)), known):
+                    lines.append(" ".join([*map(str, numbers), *terms]))
+                    room -= len(lines[-1])
+            self._db.run("index/load_postings", rows=lines)
         except BaseException:
             self.clear()
             raise
         self._db.set(_SETTING, analysis.VERSION)
         self._db.settle()
 
-    def _add(self, memories: Sequence[Memory], *, in_bulk: bool = False) -> None:
-        if not memories:
-            return
+    def _add(self, memories: Sequence[Memory]) -> None:
+        if postings := self._add_nodes(memories, set()):
+            self._db.run("index/create_postings", rows=[row._asdict() for row in postings])
+
+    def _add_nodes(self, memories: Sequence[Memory], known: set[str]) -> list[Postings]:
+        """Create the entries, and the terms that are not `known`. Give what is to join them."""
         entries, postings = [], []
         terms: set[str] = set()
         for memory in memories:
@@ -110,19 +134,15 @@ class KeywordIndex:
             groups = defaultdict(list)
             for term, counts in frequencies.items():
                 groups[counts].append(term)
-            postings += [(key, *counts, length, group) for counts, group in groups.items()]
+            postings += [Postings(key, *counts, length, group) for counts, group in groups.items()]
             terms.update(frequencies)
-        terms -= set(self._db.column("index/known_terms", terms=list(terms)))
-        if terms:
-            self._db.run("index/create_terms", terms=sorted(terms))
-        self._db.run("index/create_entries", rows=entries)
-        if in_bulk:
-            lines = [" ".join([*map(str, row[:4]), *row[4]]) for row in postings]
-            self._db.run("index/load_postings", rows=lines)
-        else:
-            names = ("entry", "heading", "body", "length", "terms")
-            named = [dict(zip(names, row, strict=True)) for row in postings]
-            self._db.run("index/create_postings", rows=named)
+        if entries:
+            terms -= known
+            known |= terms
+            if new := terms - set(self._db.column("index/known_terms", terms=list(terms))):
+                self._db.run("index/create_terms", terms=sorted(new))
+            self._db.run("index/create_entries", rows=entries)
+        return postings
 
 
 def entry_key(memory_id: str) -> int:
@@ -140,7 +160,8 @@ def _frequencies(memory: Memory) -> dict[str, tuple[int, int]]:
     """Count each term in the heading and in the body."""
     heading = analysis.terms(" ".join([memory.own_title, *memory.tags]))
     body = analysis.terms(" ".join([memory.summary or "", memory.content, *_files(memory)]))
-    counted = {term: (heading[term], body[term]) for term in heading.keys() | body.keys()}
+    counted = {term: (0, count) for term, count in body.items()}
+    counted |= {term: (count, body[term]) for term, count in heading.items()}
     return counted | {fingerprint(memory): (0, 0)}
 
 

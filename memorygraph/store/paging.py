@@ -22,26 +22,28 @@ _VECTOR = struct.Struct(f"<{VECTOR_SIZE}f")
 
 def page(store: Store, after: str, limit: int, with_vectors: bool = False) -> Page:
     """The memories that follow an id, with their versions and the links that leave them."""
-    db = store.db
-    ids = db.column("memories/page", after=after, limit=limit)
-    change, size = Change(), 0
-    while ids and size < PAGE_CHARACTERS:
-        part, ids = ids[:200], ids[200:]
-        nodes = {node["id"]: node for node in db.column("memories/get", ids=part)}
-        change.memories += [adoption.completed(nodes[key]) for key in part if key in nodes]
-        size += sum(len(node.get("content") or "") for node in nodes.values())
-    ids = [memory.id for memory in change.memories]
-    change.versions = store.versions([m.id for m in change.memories if m.version > 1])
-    change.links = sorted(store.links_leaving(ids), key=lambda k: (k.from_memory_id, k.id))
+    found = _read(store, store.db.column("memories/page", after=after, limit=limit), with_vectors)
     # A FalkorDB graph that nobody has written to yet gives no rows at all.
-    found = Page(records=change, total=db.value("memories/count") or 0)
-    if with_vectors and ids:
-        found.model = db.setting(MODEL_SETTING) or None
-        wanted, in_range = set(ids), db.run("index/passages", first=ids[0], last=ids[-1])
-        for row in (row for row in in_range if row["memory_id"] in wanted):
-            packed = base64.b64encode(_VECTOR.pack(*row["vector"])).decode()
-            found.vectors.setdefault(row["memory_id"], []).append((row["position"], packed))
+    found.total = store.db.value("memories/count") or 0
     return found
+
+
+def whole(store: Store, limit: int, *, with_vectors: bool = False) -> Iterator[Page]:
+    """Read the memories that there are now. Other threads can use the store between the pages."""
+    for ids in batches_of_ids(store, limit):
+        while ids:
+            with store.db.seeing(None):
+                found = _read(store, ids, with_vectors)
+            yield found
+            read = found.records.memories
+            ids = ids[ids.index(read[-1].id) + 1 :] if read else []
+
+
+def batches_of_ids(store: Store, limit: int) -> list[list[str]]:
+    """The ids of all memories, in order."""
+    with store.db.seeing(None):
+        ids = store.db.column("memories/page", after="", limit=EVERYTHING)
+    return [ids[at : at + limit] for at in range(0, len(ids), limit)]
 
 
 def pages(after: Callable[[str], Page]) -> Iterator[Page]:
@@ -73,3 +75,24 @@ def passage_rows(passages: Mapping[str, Passages]) -> list[Row]:
         for key in passages
         for n, (position, vector) in enumerate(passages[key])
     ]
+
+
+def _read(store: Store, ids: list[str], with_vectors: bool) -> Page:
+    """Read as many of these memories as fit on a page."""
+    db, change, size = store.db, Change(), 0
+    while ids and size < PAGE_CHARACTERS:
+        part, ids = ids[:200], ids[200:]
+        nodes = {node["id"]: node for node in db.column("memories/get", ids=part)}
+        change.memories += [adoption.completed(nodes[key]) for key in part if key in nodes]
+        size += sum(len(node.get("content") or "") for node in nodes.values())
+    ids = [memory.id for memory in change.memories]
+    change.versions = store.versions([m.id for m in change.memories if m.version > 1])
+    change.links = sorted(store.links_leaving(ids), key=lambda k: (k.from_memory_id, k.id))
+    found = Page(records=change, total=0)
+    if with_vectors and ids:
+        found.model = db.setting(MODEL_SETTING) or None
+        wanted, in_range = set(ids), db.run("index/passages", first=ids[0], last=ids[-1])
+        for row in (row for row in in_range if row["memory_id"] in wanted):
+            packed = base64.b64encode(_VECTOR.pack(*row["vector"])).decode()
+            found.vectors.setdefault(row["memory_id"], []).append((row["position"], packed))
+    return found

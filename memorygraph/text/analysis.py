@@ -4,7 +4,7 @@ import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
@@ -31,16 +31,18 @@ _UNSPACED = (
 # Indic vowel signs belong to their word, although \w leaves them out.
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _TOKEN = re.compile(
-    rf"(?P<unspaced>[{_UNSPACED}]+)"
+    rf"[{_UNSPACED}]+"
     rf"|(?:(?<![\w-])--?)?{_LETTER}+(?:(?:[./\\-]|::){_LETTER}+)*(?:(?:\+\+|#)(?!\w))?"
 )
+# The same, several times faster.
+_ASCII_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w+(?:(?:[./\\-]|::)\w+)*(?:(?:\+\+|#)(?!\w))?", re.A)
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _SEPARATOR = re.compile(r"[./\\:-]+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_CLITIC = re.compile(r"(?<=\w)['\u2019](?:s|d|m|re|ve|ll)\b|(?<=n)['\u2019](?=t\b)", re.IGNORECASE)
+_CLITIC = re.compile(r"['\u2019](?i:(?<=\w.)(?:s|d|m|re|ve|ll)\b|(?<=n.)(?=t\b))")
 # Line and column numbers change with every edit, so they say nothing about an error.
-_POSITION = re.compile(r"(?<=\.[a-z])[a-z]{0,5}(:\d+){1,2}\b|(?<=\", line )\d+")
+_POSITION = re.compile(r'(\.[a-z]{1,6})(?::\d+){1,2}\b|(", line )\d+')
 _UNDECOMPOSED = str.maketrans("øØłŁđĐ\u0131", "oOlLdDi")
 
 _stemmer = Stemmer.Stemmer("english")
@@ -60,11 +62,10 @@ def terms(text: str) -> Counter[str]:
     return Counter(chain.from_iterable(map(token_terms, tokens(text))))
 
 
-def tokens(text: str) -> Iterator[str]:
-    """Yield words, identifiers and runs of unspaced script, in order."""
-    text = _CLITIC.sub("", fold(text))
-    text = _POSITION.sub(lambda found: found[0].partition(":")[0] if found[1] else "", text)
-    return (found[0] for found in _TOKEN.finditer(text))
+def tokens(text: str) -> list[str]:
+    """List words, identifiers and runs of unspaced script, in order."""
+    text = _POSITION.sub(lambda found: found[1] or found[2], _CLITIC.sub("", fold(text)))
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
 @lru_cache(maxsize=30_000)
@@ -73,8 +74,8 @@ def token_terms(token: str) -> tuple[str, ...]:
     if _IS_UNSPACED.match(token):
         return (*token, *(token[at : at + 2] for at in range(len(token) - 1)))
     segments = _SEPARATOR.split(token)
-    # Without underscores, get_user and getUser are the same name.
-    found = [*_stems(segment.replace("_", "") for segment in segments), *parts(token)]
+    found = [term for segment in segments for term in _whole(segment)]
+    found += [term for segment in segments for term in _parts(segment)]
     if segments != [token]:
         found.append(token.casefold().replace("\\", "/")[:MAX_TERM_LENGTH])
     return tuple(dict.fromkeys(found))
@@ -82,15 +83,13 @@ def token_terms(token: str) -> tuple[str, ...]:
 
 def parts(identifier: str) -> list[str]:
     """Give the terms of an identifier's smallest parts. Unspaced script parts into pairs."""
-    words: list[str] = []
+    found: list[str] = []
     for token in tokens(identifier):
         if _IS_UNSPACED.match(token):
-            words += [token[at : at + 2] for at in range(max(1, len(token) - 1))]
-            continue
-        for segment in _SEPARATOR.split(token):
-            is_divisible = segment.isascii() and not segment.endswith(("+", "#"))
-            words += _PART.findall(segment) if is_divisible else segment.split("_")
-    return list(dict.fromkeys(_stems(words)))
+            found += [token[at : at + 2] for at in range(max(1, len(token) - 1))]
+        else:
+            found += chain.from_iterable(map(_parts, _SEPARATOR.split(token)))
+    return list(dict.fromkeys(found))
 
 
 def stem(word: str) -> str:
@@ -99,5 +98,17 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word[:MAX_TERM_LENGTH]))
 
 
-def _stems(words: Iterable[str]) -> list[str]:
-    return [stem(word) for word in map(str.casefold, words) if word and word not in STOP_WORDS]
+@lru_cache(maxsize=10_000)
+def _whole(segment: str) -> tuple[str, ...]:
+    # Without underscores, get_user and getUser are the same name.
+    return _stems([segment.replace("_", "")])
+
+
+@lru_cache(maxsize=10_000)
+def _parts(segment: str) -> tuple[str, ...]:
+    is_divisible = segment.isascii() and not segment.endswith(("+", "#"))
+    return _stems(_PART.findall(segment) if is_divisible else segment.split("_"))
+
+
+def _stems(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(stem(word) for word in map(str.casefold, words) if word and word not in STOP_WORDS)

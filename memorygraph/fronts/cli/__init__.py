@@ -1,5 +1,6 @@
 """The command line. Heavy modules are imported by the commands that need them."""
 
+import gc
 import io
 import sys
 
@@ -15,6 +16,7 @@ from memorygraph.fronts.cli import (
     team,
     upkeep,
 )
+from memorygraph.settings import YOUNG_OBJECTS
 
 command = root.memorygraph
 for _module in (memories, files, agents, shell, migrate, upkeep, team):
@@ -24,6 +26,7 @@ for _module in (memories, files, agents, shell, migrate, upkeep, team):
 
 def main() -> None:
     """Run a command. It exits with 0, with 1 after a failure, or with 2 after wrong usage."""
+    gc.set_threshold(YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -4,6 +4,8 @@ import gc
 import re
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -81,12 +83,8 @@ def memorygraph(
         (output.data if health_json else _show_health)(report)
         context.exit(0 if report["connected"] else 1)
     if not context.invoked_subcommand:
-        # Importing `mcp` is most of the time to the handshake, and makes next to no garbage.
-        gc.disable()
-        from memorygraph.fronts import mcp_server
-
-        gc.freeze()
-        gc.enable()
+        with _importing_quickly():
+            from memorygraph.fronts import mcp_server
         if sys.stdin.isatty():
             output.note("Serving MCP on stdio. For the commands, run `memorygraph --help`.")
         mcp_server.serve(client)
@@ -102,6 +100,24 @@ def stop(client: Client, as_json: bool) -> None:
         output.data({"stopped": bool(pid), "pid": pid})
     else:
         output.note(f"Stopped the daemon (process {pid})." if pid else "No daemon is running.")
+
+
+@contextmanager
+def _importing_quickly() -> Iterator[None]:
+    """Importing `mcp` is most of the time to the handshake.
+
+    It makes next to no garbage, and defines some 600 models of which we use a few.
+    """
+    gc.disable()
+    from pydantic import BaseModel
+
+    BaseModel.model_config["defer_build"] = True
+    try:
+        yield
+    finally:
+        del BaseModel.model_config["defer_build"]
+        gc.freeze()
+        gc.enable()
 
 
 def _show_config(config: settings.Settings) -> None:
