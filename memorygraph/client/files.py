@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from memorygraph.client.client import Client
 from memorygraph.disk import replacing
@@ -65,16 +66,21 @@ def import_file(
     report, done = Imported(), 0
     notes: list[str] = []
     read: set[str] = set()
-    for batch in batches(records, notes):
-        batch.skip_duplicates = skip_duplicates
-        if dry_run:
-            read.update(memory.id for memory in batch.records.memories)
-            batch.assumed = [
-                end for link in batch.records.links for end in link.ends if end in read
-            ]
-        operation = "preview_import" if dry_run else "import_records"
-        report.add(Imported(**client.call(operation, batch.model_dump(mode="json"))))
-        progress(f"Importing {name}", done := done + batch.records.size, None)
+    operation = "preview_import" if dry_run else "import_records"
+    sent: Future[Any] | None = None
+    # The next batch is read while the service writes this one.
+    with ThreadPoolExecutor(1) as sender:
+        for batch in batches(records, notes):
+            batch.skip_duplicates = skip_duplicates
+            if dry_run:
+                read.update(memory.id for memory in batch.records.memories)
+                ends = (end for link in batch.records.links for end in link.ends)
+                batch.assumed = [end for end in ends if end in read]
+            arguments = batch.model_dump(mode="json")
+            report.add(Imported(**sent.result() if sent else {}))
+            progress(f"Importing {name}", done, None)
+            sent, done = sender.submit(client.call, operation, arguments), done + batch.records.size
+        report.add(Imported(**sent.result() if sent else {}))
     progress(f"Importing {name}", done, done)
     report.skipped[:0] = notes
     if not dry_run:

@@ -2,7 +2,6 @@
 
 import ctypes
 import json
-import math
 import re
 import subprocess
 import sys
@@ -21,7 +20,8 @@ from memorygraph.engines.ladybug_types import prepared
 from memorygraph.errors import BackendError, DamagedStoreError, DatabaseConnectionError, QueryError
 from memorygraph.models.results import Table
 
-BULK_POOL_FACTOR = 8
+# Until the next checkpoint, each property that is set holds some 25 KB and slows reading down.
+MAX_ASSIGNMENTS = 2000
 _ANY_LINK = "(m)-[r]-"
 _CREATED_TYPE = re.compile(r"-\[:(\w+) ")
 
@@ -42,9 +42,9 @@ class Ladybug:
         # At least the relationship types that are in use, once `_knows_types`.
         self._types: set[str] = set()
         self._knows_types = False
-        self._pool = ladybug_reader.pool_for(str(path))
+        self._assignments = 0
         try:
-            self._database = _opened(str(path), self._pool, read_only)
+            self._database = _opened(str(path), read_only)
         except RuntimeError as error:
             is_sound = re.search(r"set lock|Permission denied|Read-only|No space|Mmap", str(error))
             kind = DatabaseConnectionError if is_sound else DamagedStoreError
@@ -54,16 +54,15 @@ class Ladybug:
         self._connect()
         if not read_only and Path(f"{path}.wal").exists():
             # Otherwise every later start and every console query would replay the same log.
-            self.settle()
+            self._checkpoint()
 
     def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:
         rows: list[Row] = []
         for statement in query.statements:
             if query.name == "links/create":
                 self._types.update(_CREATED_TYPE.findall(statement))
-            if statement.startswith("COPY"):
-                # It holds all the links of many nodes in memory at once. `settle` follows.
-                self._refresh(BULK_POOL_FACTOR * self._pool)
+            if "SET " in statement:
+                self._assignments += statement.count(" = ")
             narrow = (
                 self._narrowed(statement, arguments.get("types"))
                 if _ANY_LINK in statement
@@ -85,10 +84,12 @@ class Ladybug:
 
     def atomically(self, work: Callable[[], T]) -> T:
         with self._running:
+            if self._assignments > MAX_ASSIGNMENTS:
+                self._checkpoint()
             self._control("engine/begin")
             try:
                 result = work()
-                self._control("engine/commit")
+                self._commit()
             except BaseException:
                 # After a failed statement the engine has already rolled back.
                 with suppress(BackendError):
@@ -143,30 +144,36 @@ class Ladybug:
         return self.atomically(work)
 
     def settle(self) -> None:
-        self._refresh(ladybug_reader.pool_for(str(self._path)))
+        with self._running:
+            self._checkpoint()
+            # Only closing gives back the cache, and the statements with their last arguments.
+            self.close()
+            self._database = _opened(str(self._path), False)
+            self._connect()
         if sys.platform == "linux":
             # The C library would keep what a bulk load has freed.
             with suppress(AttributeError):
                 ctypes.CDLL(None).malloc_trim(0)
 
     def size(self) -> int:
-        files = (self._path, self._path.with_name(self._path.name + ".wal"))
+        files = (self._path, Path(f"{self._path}.wal"))
         return sum(file.stat().st_size for file in files if file.exists())
 
     def close(self) -> None:
         self._connection.close()
         self._database.close()
 
-    def _refresh(self, pool: int) -> None:
-        """Checkpoint, and go on with a new connection and a cache of about this size."""
-        with self._running:
-            self._control("engine/checkpoint")
-            # A connection keeps each prepared statement, with its plan and its last arguments.
-            self._connection.close()
-            if not math.isclose(pool, self._pool, rel_tol=0.1):
-                self._database.close()
-                self._database, self._pool = _opened(str(self._path), pool, False), pool
-            self._connect()
+    def _commit(self) -> None:
+        try:
+            self._control("engine/commit")
+        except BackendError as error:
+            # A checkpoint that fails after the commit leaves the write standing.
+            if "committed successfully" not in error.message:
+                raise
+
+    def _checkpoint(self) -> None:
+        self._control("engine/checkpoint")
+        self._assignments = 0
 
     def _connect(self) -> None:
         self._connection = self._library.Connection(self._database)
@@ -192,14 +199,14 @@ class Ladybug:
         return status.st_mtime_ns, status.st_size
 
 
-def _opened(path: str, pool: int, read_only: bool) -> Any:
+def _opened(path: str, read_only: bool) -> Any:
     try:
-        return ladybug_reader.database(path, pool, read_only=read_only)
+        return ladybug_reader.database(path, read_only=read_only)
     except RuntimeError as error:
         if "checkpoint recovery is pending" not in str(error):
             raise
     # We were killed in a checkpoint, which only a writer can finish.
-    return ladybug_reader.database(path, pool, read_only=False)
+    return ladybug_reader.database(path, read_only=False)
 
 
 def _bound(question: Question) -> tuple[str, Mapping[str, Any]]:

@@ -32,21 +32,17 @@ def library() -> Any:
     return ladybug
 
 
-def pool_for(path: str) -> int:
-    """The engine fills whatever cache it is given, so that follows the size of the file."""
-    size = Path(path).stat().st_size if Path(path).exists() else 0
-    return min(128 * MEGABYTE + 2 * size // 3, 4096 * MEGABYTE)
-
-
-def database(path: str, pool: int, *, read_only: bool) -> Any:
+def database(path: str, *, read_only: bool) -> Any:
     """Open a file. Failure raises `RuntimeError`."""
+    size = Path(path).stat().st_size if Path(path).exists() else 0
     return library().Database(
         path,
         read_only=read_only,
-        buffer_pool_size=pool,
+        # Only a cap. A checkpoint may hold a whole column in memory, and fails if that is refused.
+        buffer_pool_size=min(2048 * MEGABYTE + 4 * size, _address_space()),
         max_db_size=_address_space(),
         max_num_threads=1,
-        checkpoint_threshold=8 * MEGABYTE,
+        checkpoint_threshold=16 * MEGABYTE,
         # A crash can tear the log's last record, which was never acknowledged.
         throw_on_wal_replay_failure=False,
     )
@@ -104,8 +100,7 @@ def main() -> None:
     threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()
     asked = json.load(sys.stdin)
     try:
-        path = asked.pop("path")
-        connection = library().Connection(database(path, pool_for(path), read_only=True))
+        connection = library().Connection(database(asked.pop("path"), read_only=True))
         found = answer(connection, **asked)
     except RuntimeError as error:
         found = {"error": str(error)}

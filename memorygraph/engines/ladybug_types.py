@@ -25,13 +25,16 @@ def prepared(
 ) -> tuple[str, dict[str, Any]]:
     """Tell the engine the types that it cannot infer from nulls, empty lists and plain floats."""
     values: dict[str, Any] = {}
+    if arguments.get("rows") and (row := types["rows"].item) and row.fields:
+        statement, row, rows = _without_blank_fields(statement, row, arguments["rows"])
+        types, arguments = {**types, "rows": Type("list", item=row)}, {**arguments, "rows": rows}
 
     def typed(name: str) -> str:
         kind, value = types[name], arguments[name]
         if value is None:
             return f"CAST(NULL AS {_type_name(kind)})"
         if kind.item and kind.item.fields:
-            # A field that is null in every row has no type, so an example row goes first.
+            # A field that is null in the first row has no type, so an example row goes first.
             values[name] = [_example(kind.item), *value]
             return f"CAST(${name} AS {_type_name(kind)})[2:]"
         if kind.item == Type("string") and len(value) > 5 and all(value):
@@ -48,6 +51,21 @@ def prepared(
     # A parameter after LIMIT makes the engine plan the statement again on every call.
     statement = re.sub(r"(?<=LIMIT )\$(\w+)", lambda found: f"{arguments[found[1]]:d}", statement)
     return catalogue.PARAMETER.sub(lambda found: typed(found[1]), statement), values
+
+
+def _without_blank_fields(
+    statement: str, row: Type, rows: list[dict[str, Any]]
+) -> tuple[str, Type, list[dict[str, Any]]]:
+    """Write out the fields that are null in every row, or empty. Binding them is slow."""
+    kept = {}
+    for name, kind in row.fields.items():
+        blank = rows[0][name]
+        if blank in (None, []) and all(other[name] == blank for other in rows):
+            literal = f"CAST({'NULL' if blank is None else '[]'} AS {_type_name(kind)})"
+            statement = re.sub(rf"\brow\.{name}\b", literal, statement)
+        else:
+            kept[name] = kind
+    return statement, Type("map", fields=kept), [{k: other[k] for k in kept} for other in rows]
 
 
 @lru_cache(maxsize=1000)

@@ -73,7 +73,9 @@ def check_storable(value: object, depth: int = 0) -> None:
         value = [*value, *value.values()]
     if isinstance(value, list):
         for item in value:
-            check_storable(item, depth + 1)
+            # Most of a large batch is plain text, which needs no call.
+            if item and not (type(item) is str and item.isascii() and "\0" not in item):
+                check_storable(item, depth + 1)
 
 
 def at_most(limit: int, unit: str = "characters") -> AfterValidator:

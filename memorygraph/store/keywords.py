@@ -14,7 +14,7 @@ from memorygraph.text import analysis
 
 # A larger write is indexed afterwards, many memories at a time, which is several times faster.
 INLINE_LIMIT = 50
-BULK_CHARACTERS = 2_000_000
+BULK_CHARACTERS = 8_000_000
 _SETTING = "analyser"
 
 
@@ -100,7 +100,7 @@ class KeywordIndex:
 
     def _load(self) -> None:
         # Each load rewrites the postings that are there, so the loads grow with the store.
-        room = max(BULK_CHARACTERS, self._db.engine.size() // 40)
+        room = max(BULK_CHARACTERS, self._db.engine.size() // 16)
         lines: list[str] = []
         known: set[str] = set()
         # A bulk load cannot share a transaction with the nodes that it joins. While the setting
@@ -111,6 +111,7 @@ class KeywordIndex:
                 for *numbers, terms in self._add_nodes(self._missing(self._take(500)), known):
                     lines.append(" ".join([*map(str, numbers), *terms]))
                     room -= len(lines[-1])
+            self._db.settle()
             self._db.run("index/load_postings", rows=lines)
         except BaseException:
             self.clear()

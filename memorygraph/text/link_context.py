@@ -1,7 +1,8 @@
 """Finds the scope, conditions and evidence in a link's context, so that they can be searched."""
 
-import json
 import re
+
+from memorygraph.models.salvage import json_object
 
 _CLAUSE = r"\s+((?:[^,;.\n]|\.(?=\w)){1,200})"
 _SCOPES = {
@@ -34,9 +35,11 @@ def text_of(context: str | None) -> str:
 
 def facets(context: str | None) -> list[str]:
     """List what a context says, in lower case, each as `kind:text`."""
+    if not context:
+        return []
     text = text_of(context)
     scope = next((s for s, cue in _SCOPES.items() if re.search(cue, text, re.IGNORECASE)), None)
-    given = _structured(context or "")
+    given = _structured(context)
     found = [f"scope:{name}" for name in [given.get("scope") or scope] if name]
     for kind, cues in _CUES.items():
         values = given.get(kind) or []
@@ -48,10 +51,4 @@ def facets(context: str | None) -> list[str]:
 
 def _structured(context: str) -> dict[str, object]:
     """memorygraphMCP saved a context as JSON that holds the text and its own findings."""
-    try:
-        parsed = json.loads(context)
-        # Escapes can spell what is not text.
-        json.dumps(parsed, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
-        return {}
-    return parsed if isinstance(parsed, dict) else {}
+    return json_object(context) or {}
