@@ -30,10 +30,13 @@ class Window:
         self.client, self.chance, self.done = Client(config), random.Random(seed), 0
         self.memories: dict[str, tuple[str, int]] = {}
         self.links: dict[str, list[str]] = {}
+        self.longest_wait = 0.0
 
     def run(self, operations: int) -> None:
         for verb in self.chance.choices(list(MIX), list(MIX.values()), k=operations):
+            began = time.monotonic()
             self.step(verb if len(self.memories) > 2 else "store")
+            self.longest_wait = max(self.longest_wait, time.monotonic() - began)
             self.done += 1
 
     def step(self, verb: str) -> None:
@@ -96,6 +99,7 @@ def soak(home: Path, operations: int, kills: int) -> dict[str, float]:
     result = {"kills": killed, "minutes": (time.monotonic() - began) / 60}
     result |= {"early": statistics.median(memory[fifth : 2 * fifth])}
     result |= {"late": statistics.median(memory[-fifth:]), "faults": faults(windows, watcher)}
+    result["wait"] = max(window.longest_wait for window in windows)
     result["memories"], _ = files.export(watcher, home / "all.json", "json")
     fresh = Client(settings.load({**config.variables, "MEMORYGRAPH_HOME": str(home / "fresh")}))
     files.import_file(fresh, home / "all.json")
@@ -118,6 +122,7 @@ def main() -> None:
         "Operations, by 8 windows": f"{options.operations:,} in {found['minutes']:.0f} minutes",
         "Kills of the daemon": f"{found['kills']:.0f}",
         "Records lost, doubled or different": f"{found['faults']:.0f}",
+        "The longest wait, for a compaction": f"{found['wait']:.0f} s",
         "Memories at the end": f"{found['memories']:,.0f}",
         "Daemon, early and late in the last quarter": "{early:.0f} MB, {late:.0f} MB".format(
             **found
@@ -125,7 +130,8 @@ def main() -> None:
         "File, and a freshly imported one": "{size:.0f} MB, {fresh:.0f} MB".format(**found),
     }
     pages.publish("safety.md", {"soak": pages.table(["Measure", "Result"], rows.items())})
-    raise SystemExit(bool(found["faults"]) or found["size"] > 3 * found["fresh"])
+    has_grown = found["size"] > 3 * found["fresh"] or found["late"] > 1.25 * found["early"]
+    raise SystemExit(bool(found["faults"]) or has_grown)
 
 
 if __name__ == "__main__":

@@ -175,6 +175,21 @@ def test_a_full_disk_refuses_writes_and_loses_none(home, agents, room):
     assert_whole(home, write_chain(window, 2, ids), agents)
 
 
+def test_a_write_stands_if_only_the_checkpoint_after_it_fails(home, agents):
+    """The engine's log has room, but its file may not grow."""
+    window = home.window()
+    window.load([{"id": f"old{n}", "content": os.urandom(25_000).hex()} for n in range(400)])
+    home.stop()
+    room = (home.data / "graph.lbug").stat().st_size
+    daemon_of(window).rlimit(resource.RLIMIT_FSIZE, (room, room))
+    acknowledged = 400
+    with pytest.raises(BackendError, match="could not fold its log"):
+        for n in range(400):
+            window.load([{"id": f"new{n}", "content": os.urandom(25_000).hex()}])
+            acknowledged += 1
+    assert window.count() == acknowledged
+
+
 def as_an_ordinary_user():
     """Root may write anywhere, unless it gives that capability up."""
     if os.geteuid() == 0:

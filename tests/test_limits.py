@@ -1,6 +1,7 @@
 """Past a limit the refusal is clear, and takes little memory and processor time."""
 
 import json
+import random
 import resource
 
 import pytest
@@ -68,3 +69,12 @@ def test_ten_thousand_links_on_one_memory(agent):
     assert "**Relationships (10000):**" in agent.tool("get_memory", memory_id="hub")
     agent.tool("delete_memory", memory_id="hub")
     assert agent.data("get_memory_statistics")["relationship_count"] == 0
+
+
+def test_many_memories_of_the_greatest_length(agent):
+    chance = random.Random(0)
+    for batch in range(50):
+        texts = (chance.randbytes(25_000).hex() for _ in range(60))
+        agent.load([{"id": f"m{batch}-{n}", "content": text} for n, text in enumerate(texts)])
+    agent.restart()
+    assert agent.count() == 3000

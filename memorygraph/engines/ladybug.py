@@ -43,6 +43,7 @@ class Ladybug:
         self._types: set[str] = set()
         self._knows_types = False
         self._assignments = 0
+        self._fault = ""
         try:
             self._database = _opened(str(path), read_only)
         except RuntimeError as error:
@@ -84,6 +85,8 @@ class Ladybug:
 
     def atomically(self, work: Callable[[], T]) -> T:
         with self._running:
+            if self._fault:
+                raise BackendError(f"The store could not fold its log into its file: {self._fault}")
             if self._assignments > MAX_ASSIGNMENTS:
                 self._checkpoint()
             self._control("engine/begin")
@@ -167,9 +170,10 @@ class Ladybug:
         try:
             self._control("engine/commit")
         except BackendError as error:
-            # A checkpoint that fails after the commit leaves the write standing.
             if "committed successfully" not in error.message:
                 raise
+            # This write stands. The next is refused, so that a new process recovers the file.
+            self._fault = error.message.rpartition("restart: ")[2]
 
     def _checkpoint(self) -> None:
         self._control("engine/checkpoint")

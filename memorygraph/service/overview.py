@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from memorygraph.models import requests
-from memorygraph.models.kinds import SOLVING, MemoryType, RelationshipType
+from memorygraph.models.kinds import REPLACING, SOLVING, MemoryType
 from memorygraph.models.records import Memory
 from memorygraph.models.results import Activity, Briefing, Changes, Health, Statistics
 from memorygraph.search import graph
@@ -38,8 +38,8 @@ class _Project:
 
     def standing(self, types: Iterable[MemoryType], since: datetime = _EVER) -> list[str]:
         """Those that nothing has replaced or, if they are troubles, solved. The newest first."""
-        closing = [RelationshipType.REPLACES, *(sorted(SOLVING) if types == _TROUBLES else [])]
-        asked = {"types": list(types), "closed_by": closing, "since": since, "now": self.now}
+        closing = sorted(REPLACING | SOLVING if types == _TROUBLES else REPLACING)
+        asked = {"memory_types": list(types), "types": closing, "since": since, "now": self.now}
         return self._store.db.column("activity/standing", **asked, **self.scope)
 
 

@@ -149,6 +149,8 @@ async def at_size(corpus: Corpus, size: int) -> Json:
         system.cli("import", str(file))
         result = {"size": size, "import_rate": size / (time.perf_counter() - began)}
         _lend_vectors(system, corpus, size)
+        # Otherwise the snapshot that follows an import would run beside the timed calls.
+        system.cli("backup")
         system.stop()
         del system.env["MEMORY_EMBEDDINGS"]
         async with system.running():
