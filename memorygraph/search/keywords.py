@@ -31,8 +31,8 @@ class Keywords:
     def __init__(self, db: Database, terms: Iterable[str]) -> None:
         self._db = db
         corpus = db.run("search/corpus")[0]
-        self._entries: int = corpus["entries"]
-        self._average_length = int(corpus["length"] or 0) / max(1, self._entries) or 1
+        self.entries: int = corpus["entries"]
+        self._average_length = int(corpus["length"] or 0) / max(1, self.entries) or 1
         self._terms = list(terms)
         self.counts = self._count(self._terms)
         self.weights = {term: self._rarity(count) for term, count in self.counts.items()}
@@ -109,5 +109,5 @@ class Keywords:
 
     def _rarity(self, count: int) -> float:
         # In a small store every word looks common, so rarity is judged as if it held more.
-        entries = max(self._entries, 20)
+        entries = max(self.entries, 20)
         return math.log(1 + (entries - count + 0.5) / (count + 0.5))

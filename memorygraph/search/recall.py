@@ -1,5 +1,6 @@
 """Recall: blends keywords with meaning, lets the graph have its say, and orders the result."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -33,6 +34,8 @@ COSINE_SPREAD = 0.2
 
 # Evidence is absolute, from 0 to 1. Unless some memory is RELEVANT, nothing is returned.
 HIGH, MEDIUM, RELEVANT, WORTH_LISTING = 0.6, 0.42, 0.27, 0.17
+# Among more memories, some fit by chance. So past 50, the best must clear RELEVANT by up to this.
+CHANCE = 0.06
 
 # What a memory must gain from links to be listed although it does not match.
 LINKED_ONLY = 0.25
@@ -91,9 +94,10 @@ class Recall:
         is_question = self._signals.named_date and len(query) <= QUESTION_LENGTH
         span = dates.named_in(query, self._now) if is_question else None
         keywords = self._match_text()
+        enough = RELEVANT + min(CHANCE, 0.015 * math.log(max(1, keywords.entries / 50)))
         if span:
-            self._match_date(span)
-        if max(self._evidence.values(), default=0) < RELEVANT:
+            self._match_date(span, enough)
+        if max(self._evidence.values(), default=0) < enough:
             return self._as_plain_text()
         for key in [key for key in self._parts if self._evidence[key] < WORTH_LISTING]:
             del self._parts[key]
@@ -146,7 +150,7 @@ class Recall:
             cosine = cosines.get(key, COSINE_NOISE) if embedded else None
             self._evidence[key] = _evidence(matches.get(key, Match(0, 0)).coverage, cosine)
 
-    def _match_date(self, span: dates.Span) -> None:
+    def _match_date(self, span: dates.Span, enough: float) -> None:
         """Put forward the memories of a named time, which need share no word with the question."""
         until = min(span.end, self._among.as_of or span.end)
         only_the_date = len(analysis.terms(self._request.query.replace(span.words, " "))) <= 1
@@ -155,7 +159,7 @@ class Recall:
         )
         for key in dated:
             self._parts[key]["date"] = 0.1 * self._signals.named_date
-            self._evidence[key] += RELEVANT if only_the_date else WORTH_LISTING
+            self._evidence[key] += enough if only_the_date else WORTH_LISTING
 
     def _as_plain_text(self) -> Hits:
         """With no query, list everything; with one that has no telling word, look for it as is."""
@@ -167,8 +171,9 @@ class Recall:
         return page.of(self._store, self._graph, ranked, self._request)
 
     def _use_links(self) -> None:
-        seeds = self._ranked()[:SEEDS] if self._signals.links else []
-        self._graph.load(self._ranked()[:LEADERS])
+        leaders = self._ranked()[:LEADERS]
+        seeds = leaders[:SEEDS] if self._signals.links else []
+        self._graph.load(leaders)
         self._describe([*self._parts, *self._graph.reach(seeds)])
         # On a shared server, someone else may have deleted a candidate just now.
         for key in self._parts.keys() - self._facts.keys():
