@@ -8,6 +8,7 @@ import yaml
 
 from memorygraph.client import files
 from memorygraph.models import ValidationError
+from memorygraph.store import paging
 from tests.support import FIXTURES, tool_path
 
 EXPORT = FIXTURES / "original/export.json"
@@ -67,6 +68,30 @@ def test_the_originals_formats_as_windows_saves_them(agent, tmp_path, encoding):
         (tmp_path / "in.json").write_text(text, encoding=encoding)
         assert files.import_file(agent, tmp_path / "in.json").skipped == []
         assert [len(records) for records in agent.everything().values()] == [26, 0, 22]
+
+
+def test_an_export_that_was_edited_by_hand(agent, tmp_path):
+    content = 'See http://a/* b */, ] and "c", }'
+    memory = json.dumps({"id": "a", "type": "fix", "title": "Kept", "content": content})
+    (tmp_path / "in.json").write_text(
+        f'{{"format_version": "2.0", /* two\nlines */\n"memories": [\n{memory},\n'
+        '// {"id": "gone"}\n],\n"relationships": [],}'
+    )
+    files.import_file(agent, tmp_path / "in.json")
+    assert [m["content"] for m in agent.everything()["memories"]] == [content]
+
+
+def test_pages_and_index_loads_that_are_cut_by_size_leave_nothing_out(agent, monkeypatch):
+    monkeypatch.setattr("memorygraph.store.paging.PAGE_CHARACTERS", 1)
+    monkeypatch.setattr("memorygraph.store.keywords.BULK_CHARACTERS", 1)
+    monkeypatch.setattr(agent.service.space.store.db.engine, "size", lambda: 16)
+    ids = [f"m{n:04}" for n in range(1200)]
+    agent.load([{"id": key, "content": f"shared {key}"} for key in ids])
+    assert agent.data("catch_up")["remaining"] == 700
+    assert agent.data("search_memories", query="shared")["total"] == 1200
+    pages = [page.records.memories for page in paging.whole(agent.service.space.store, 500)]
+    assert [memory.id for page in pages for memory in page] == ids
+    assert max(map(len, pages)) == 200
 
 
 def test_each_skipped_record_is_reported(home, tmp_path):

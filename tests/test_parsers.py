@@ -12,7 +12,7 @@ from memorygraph import catalogue
 from memorygraph.models import ValidationError, fields, salvage
 from memorygraph.models.records import Change, Memory
 from memorygraph.search.snippets import snippet
-from memorygraph.service.operations import OPERATIONS
+from memorygraph.service.operations.table import OPERATIONS
 from memorygraph.store import rows
 from memorygraph.text import analysis, dates, link_context
 from memorygraph.transfer import detection, json_format, records

@@ -124,7 +124,7 @@ class SqliteFile:
     def pages(self, notes: list[str], *, with_vectors: bool = False) -> Iterator[Page]:
         path = self._path if self._path.exists() else self._draft
         for batch in records.batches(original_sqlite.read(path) if path.exists() else (), notes):
-            yield Page(records=batch.records, total=0)
+            yield Page(records=batch.records)
 
     def as_stored(self, page: Page) -> Page:
         return page

@@ -88,7 +88,7 @@ class Ledger:
                         "INSERT OR IGNORE INTO written VALUES (?, ?, ?, ?)",
                         [(kind, key, arrow, self._run) for key, arrow, _ in rows],
                     )
-                page = Page(records=Change(), total=0, model=self._model)
+                page = Page(records=Change(), model=self._model)
                 for part in (Page.model_validate_json(body) for _, _, body in rows):
                     page.records.memories += part.records.memories
                     page.records.versions += part.records.versions
@@ -132,14 +132,14 @@ class Ledger:
                 deleted=[key for key, arrow in rows if not arrow],
                 deleted_links=[Arrow.model_validate_json(arrow) for _, arrow in rows if arrow],
             )
-            yield Page(records=change, total=0)
+            yield Page(records=change)
 
 
 def _rows(page: Page, *, keeps_bodies: bool) -> Iterator[tuple[str, ...]]:
     def row(kind: str, key: str, arrow: str, records: Change) -> tuple[str, ...]:
         text = json.dumps(records.model_dump(mode="json"), sort_keys=True)
         vectors = {key: page.vectors[key]} if not arrow and key in page.vectors else {}
-        body = f'{{"records": {text}, "total": 0, "vectors": {json.dumps(vectors)}}}'
+        body = f'{{"records": {text}, "vectors": {json.dumps(vectors)}}}'
         return kind, key, hashlib.sha256(text.encode()).hexdigest(), arrow, body * keeps_bodies
 
     versions = page.records.versions_by_memory()

@@ -284,7 +284,7 @@ class MemoryGraph:
     async def import_file(
         self, path: str | PathLike[str], *, skip_duplicates: bool = False
     ) -> results.Imported:
-        """Bring in a JSON export, or a SQLite store of memorygraphMCP."""
+        """Bring in a file or a folder, as `memorygraph import` does."""
         return await asyncio.to_thread(
             files.import_file, self._client, Path(path), skip_duplicates=skip_duplicates
         )

@@ -185,7 +185,8 @@ class Page(Result):
     """Memories in id order, with their versions and the links that leave them."""
 
     records: Change
-    total: int
+    # How many memories the store has, where that was asked.
+    total: int = 0
     model: str | None = None
     vectors: dict[str, list[tuple[float, str]]] = {}
 

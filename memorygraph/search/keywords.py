@@ -66,11 +66,6 @@ class Keywords:
             postings -= self.counts[term]
         self.weights = kept
 
-    def emphasis(self, word: str) -> float:
-        """How telling a word is: 0 for a stop word, 1 for one that at most one memory has."""
-        counts = [self.counts.get(term, 1) for term in analysis.terms(word)]
-        return self._rarity(min(counts)) / self._rarity(1) if counts else 0
-
     def matches(self, among: Filter, limit: int) -> dict[str, Match]:
         """Score the best memories, best first."""
         if not self.weights:

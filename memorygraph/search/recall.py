@@ -16,7 +16,7 @@ from memorygraph.search import exact, page
 from memorygraph.search.filters import Filter
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords, Match
-from memorygraph.search.vectors import Nearness, Vectors
+from memorygraph.search.vectors import Vectors
 from memorygraph.store.store import Store, When
 from memorygraph.text import analysis, dates
 
@@ -48,8 +48,6 @@ class Signals:
     """The strength of each ranking signal. Zero switches one off."""
 
     meaning: float = 0.45
-    # How much every word counts in a query's vector, besides its rarity.
-    word_floor: float = 0.1
     links: float = 1.0
     named_date: float = 1.0
     named_speaker: float = 0.6
@@ -114,18 +112,14 @@ class Recall:
 
     def _match_text(self) -> Keywords:
         query, signals, vectors = self._request.query, self._signals, self._vectors
-        reading = vectors.begin(query) if vectors else None
+        embedding = vectors.begin(query) if vectors else None
         keywords = Keywords(self._store.db, analysis.terms(query))
         if signals.typos:
             keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
         keywords.keep_rarest(POSTINGS_BUDGET)
         depth = POOL + self._request.offset + self._request.limit
         matches = list(keywords.matches(self._among, depth).items())
-        passages: list[Nearness] = []
-        if vectors and reading:
-            passages = vectors.nearest(
-                reading, lambda w: signals.word_floor + keywords.emphasis(w), self._among, depth
-            )
+        passages = vectors.nearest(embedding, self._among, depth) if vectors and embedding else []
         self._positions = {near.id: near.position for near in reversed(passages)}
         cosines: dict[str, float] = {}
         for near in passages[:POOL]:

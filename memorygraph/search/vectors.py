@@ -4,7 +4,7 @@ import itertools
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ from memorygraph.store.paging import MODEL_SETTING, Passages, passage_rows
 from memorygraph.store.store import Store
 
 if TYPE_CHECKING:
-    from memorygraph.text.embedding import Model, Reading
+    from memorygraph.text.embedding import Model
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 BATCH = 24
@@ -107,16 +107,14 @@ class Vectors:
         """Leave most of the processor to a call that is beginning."""
         self._gives_way_until = time.monotonic() + GIVE_WAY_SECONDS
 
-    def begin(self, text: str) -> "Future[Reading] | None":
-        """Have the model read a query in another thread, while its keywords are looked up."""
-        return self._reader.submit(self.model.read, text) if self.model and text.strip() else None
+    def begin(self, text: str) -> Future[list[float]] | None:
+        """Embed a query in another thread, while its keywords are looked up."""
+        return self._reader.submit(self.model.query, text) if self.model and text.strip() else None
 
-    def nearest(
-        self, query: "Future[Reading]", weight_of: Callable[[str], float], among: Filter, limit: int
-    ) -> list[Nearness]:
+    def nearest(self, query: Future[list[float]], among: Filter, limit: int) -> list[Nearness]:
         """The passages nearest in meaning, best first. None are found if the model fails."""
         try:
-            vector = query.result()(weight_of)
+            vector = query.result()
         except Exception:
             log.exception("The query could not be embedded")
             return []

@@ -14,9 +14,9 @@ from memorygraph.safety import rebuilding
 from memorygraph.safety.opening import open_store
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
-from memorygraph.service import bulk, team, tenancy
 from memorygraph.service.context import Caller, Workspace
-from memorygraph.service.operations import OPERATIONS, REDACTED, ROLE_FOR, Read, Write
+from memorygraph.service.operations import bulk, team, tenancy
+from memorygraph.service.operations.table import OPERATIONS, REDACTED, ROLE_FOR, Read, Write
 from memorygraph.settings import Settings
 from memorygraph.store.keywords import INLINE_LIMIT
 from memorygraph.sync.worker import Sync

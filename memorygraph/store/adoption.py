@@ -71,11 +71,10 @@ def mend(db: Database, index: KeywordIndex) -> list[str]:
                 reworded.append(memory.id)
             elif entry["audience"] != access.audience_of(memory)["audience"]:
                 moved.append(memory)
-            (row,) = db.queries["memories/replace"].bind({"rows": [rows.from_memory(memory)]})[
-                "rows"
-            ]
-            if any(node.get(name) != row[name] for name in _FILTERED):
-                invalid.append(rows.from_memory(memory))
+            row = rows.from_memory(memory)
+            (bound,) = db.queries["memories/replace"].parameters["rows"].bind([row])
+            if any(node.get(name) != bound[name] for name in _FILTERED):
+                invalid.append(row)
         if invalid:
             db.run("memories/replace", rows=invalid)
         index.set_audiences(moved)

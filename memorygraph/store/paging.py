@@ -57,7 +57,7 @@ def pages(after: Callable[[str], Page]) -> Iterator[Page]:
 def unadopted(store: Store) -> Page:
     """The links that memorygraphMCP wrote, in a graph that we have only looked at."""
     links = [rows.to_link(row) for row in adoption.strangers_links(store.db, EVERYTHING)]
-    return Page(records=Change(links=links), total=0)
+    return Page(records=Change(links=links))
 
 
 def unpacked(vectors: Mapping[str, list[tuple[float, str]]]) -> dict[str, Passages]:
@@ -88,7 +88,7 @@ def _read(store: Store, ids: list[str], with_vectors: bool) -> Page:
     ids = [memory.id for memory in change.memories]
     change.versions = store.versions([m.id for m in change.memories if m.version > 1])
     change.links = sorted(store.links_leaving(ids), key=lambda k: (k.from_memory_id, k.id))
-    found = Page(records=change, total=0)
+    found = Page(records=change)
     if with_vectors and ids:
         found.model = db.setting(MODEL_SETTING) or None
         wanted, in_range = set(ids), db.run("index/passages", first=ids[0], last=ids[-1])

@@ -1,9 +1,7 @@
 """Turns text into vectors with a local ONNX sentence model."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -11,9 +9,6 @@ import tokenizers
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float32]
-# Gives a query's vector, leaning towards the words that are given weight.
-Reading = Callable[[Callable[[str], float]], list[float]]
-T = TypeVar("T")
 
 # The smallest build first: int8 ranks as well as full precision.
 MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -55,17 +50,10 @@ class Model:
             for at, vector in zip(starts, pooled, strict=True)
         ]
 
-    def read(self, text: str) -> Reading:
-        """Run the model over a query. A long one keeps its two ends."""
-        pairs = _ends([(token, word) for word in _ends(text.split()) for token in self._ids(word)])
-        states = self._states([token for token, _ in pairs])
-        words = self._marked([word for _, word in pairs], [""] * len(self._markers))
-
-        def pooled(weight_of: Callable[[str], float]) -> list[float]:
-            weights = {word: weight_of(word) for word in set(words)}
-            return self._finish(np.array([weights[w] for w in words], dtype=np.float32) @ states)
-
-        return pooled
+    def query(self, text: str) -> list[float]:
+        """Embed a question. A long one keeps its two ends."""
+        ids, half = self._ids(text), PASSAGE_TOKENS // 2
+        return self._finish(self._states(ids[:half] + ids[half:][-half:]).mean(axis=0))
 
     def knows(self, word: str) -> bool:
         """Tell whether a word is in the model's vocabulary, and so is no typo."""
@@ -74,13 +62,9 @@ class Model:
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    @staticmethod
-    def _marked(values: list[T], markers: list[T]) -> list[T]:
-        return [*markers[:-1], *values, *markers[-1:]]
-
     def _states(self, ids: list[int]) -> Vector:
         # One text at a time: in a batch, int8 scaling would make a vector depend on its company.
-        row = np.array([self._marked(ids, self._markers)], dtype=np.int64)
+        row = np.array([[*self._markers[:-1], *ids, *self._markers[-1:]]], dtype=np.int64)
         feed = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": row * 0}
         states: Vector = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         return states
@@ -88,11 +72,6 @@ class Model:
     def _finish(self, vector: Vector) -> list[float]:
         fitted = vector if self._projection is None else vector @ self._projection
         return [float(number) for number in _unit(fitted).tolist()]
-
-
-def _ends(items: list[T]) -> list[T]:
-    half = PASSAGE_TOKENS // 2
-    return items[:half] + items[half:][-half:]
 
 
 def _unit(vector: Vector) -> Vector:

@@ -30,7 +30,7 @@ _CUES = {
 
 def text_of(context: str | None) -> str:
     """The words that the author wrote."""
-    return str(_structured(context or "").get("text") or context or "")
+    return str(_structured(context).get("text") or context or "")
 
 
 def facets(context: str | None) -> list[str]:
@@ -49,6 +49,6 @@ def facets(context: str | None) -> list[str]:
     return list(dict.fromkeys(facet.lower() for facet in found))
 
 
-def _structured(context: str) -> dict[str, object]:
+def _structured(context: str | None) -> dict[str, object]:
     """memorygraphMCP saved a context as JSON that holds the text and its own findings."""
     return json_object(context) or {}

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from memorygraph.errors import ValidationError
@@ -13,6 +15,7 @@ from memorygraph.transfer.foreign.documents import Document
 from memorygraph.transfer.records import Record
 
 MAX_FILE_BYTES = 2**30
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _PASSED_OVER = ("node_modules", "vendor", "venv", "site-packages", "target", "dist", "build")
 
@@ -50,7 +53,7 @@ def read(path: Path) -> tuple[str, Iterator[Record]]:
 
 def _json(path: Path, text: str) -> tuple[str, Iterator[Record]]:
     try:
-        data, fault = json.loads(text, strict=False), "is in no format that can be imported"
+        data, fault = _parsed(text), "is in no format that can be imported"
     except (ValueError, RecursionError) as error:
         data, fault = None, f"is not valid JSON ({error})"
     if json_format.is_ours(data):
@@ -63,6 +66,16 @@ def _json(path: Path, text: str) -> tuple[str, Iterator[Record]]:
     if not entities:
         raise ValidationError(f"{path} {fault}. Nothing was imported. Mend it, or export again.")
     return "the memory server's JSON lines", iter([*faults, *lists.graph(entities)])
+
+
+def _parsed(text: str) -> object:
+    """A file that someone has edited may have comments, or a comma before a closing bracket."""
+    with suppress(ValueError):
+        return json.loads(text, strict=False)
+    for surplus in (r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[\]}])"):
+        # Line ends stay, so that an error names the right line.
+        text = re.sub(f"({_STRING})|{surplus}", lambda m: m[1] or "\n" * m[0].count("\n"), text)
+    return json.loads(text, strict=False)
 
 
 def _documents(path: Path) -> tuple[str, Iterator[Record]]:

@@ -19,7 +19,6 @@ VARIANTS = {
     "Everything": Signals(),
     "No embeddings": Signals(meaning=0),
     "No keywords": Signals(meaning=1),
-    "All words alike in the query's vector": Signals(word_floor=1000),
     "No spreading along links": Signals(links=0),
     "No date named in the question": Signals(named_date=0),
     "No speaker named in the question": Signals(named_speaker=0),

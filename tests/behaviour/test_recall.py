@@ -103,6 +103,14 @@ def test_importance_and_project_break_ties_and_bury_nothing(agent):
     assert agent.recall("tie", project_path="/elsewhere") == [theirs, minor]
 
 
+def test_one_word_of_five_is_a_lead_in_a_small_store_and_chance_in_a_large_one(agent):
+    key, question = agent.store("The camping trip"), "camping recipes favourite banana muffins"
+    assert agent.recall(question) == [key]
+    agent.load([{"id": f"m{n}", "content": f"note {n}"} for n in range(400)])
+    assert agent.recall(question) == []
+    assert agent.recall("camping recipes") == [key]
+
+
 def test_the_snippet_shows_the_matching_passage(agent):
     agent.store("Filler words. " * 200 + "The zookeeper quorum was lost. " + "More. " * 200)
     assert "zookeeper quorum was lost" in agent.tool("recall_memories", query="zookeeper quorum")

@@ -9,7 +9,7 @@ from memorygraph.client import files
 from memorygraph.fronts import tools
 from memorygraph.fronts.web import original_cloud, rest
 from memorygraph.models import AccessError, MemoryGraphError
-from memorygraph.service.operations import ROLE_FOR
+from memorygraph.service.operations.table import ROLE_FOR
 from tests.support import FIXTURES
 
 HIDDEN = "walrus"

@@ -5,17 +5,8 @@ import io
 import sys
 
 from memorygraph.errors import MemoryGraphError
-from memorygraph.fronts.cli import (
-    agents,
-    files,
-    memories,
-    migrate,
-    output,
-    root,
-    shell,
-    team,
-    upkeep,
-)
+from memorygraph.fronts import output
+from memorygraph.fronts.cli import agents, files, memories, migrate, root, shell, team, upkeep
 from memorygraph.settings import YOUNG_OBJECTS
 
 command = root.memorygraph

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 CLIENTS = ("claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini", "windsurf")
 WEB = "claude-code-web"

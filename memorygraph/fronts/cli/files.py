@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 PATH = click.Path(path_type=Path, readable=False)
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 _MAX_STDIN_BYTES = 2**20
 

@@ -8,7 +8,7 @@ import click
 
 from memorygraph import locations, settings
 from memorygraph.client.client import Client
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 if TYPE_CHECKING:
     from memorygraph.client.endpoints import Endpoint

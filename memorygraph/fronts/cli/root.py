@@ -15,7 +15,7 @@ from memorygraph import __version__, locations, settings
 from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.errors import MemoryGraphError
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 _SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY")
 

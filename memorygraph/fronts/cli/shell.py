@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 MAX_SCRIPT_BYTES = 256 * 2**20
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 PORT = click.IntRange(0, 65535)
 PEM = click.Path(exists=True, dir_okay=False)

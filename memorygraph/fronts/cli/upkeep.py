@@ -6,7 +6,7 @@ import click
 
 from memorygraph.client.client import Client
 from memorygraph.errors import DamagedStoreError, MemoryGraphError
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 
 @click.command()

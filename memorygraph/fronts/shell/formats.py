@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 
 CELL_CHARACTERS = 400
 # A spreadsheet runs a cell that begins like this, unless an apostrophe comes first.

@@ -15,7 +15,7 @@ from prompt_toolkit.lexers import PygmentsLexer
 from pygments.lexers.graph import CypherLexer
 
 from memorygraph.errors import MemoryGraphError
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 from memorygraph.fronts.shell.session import QUIT, Session
 from memorygraph.models import schema
 from memorygraph.models.kinds import RelationshipType

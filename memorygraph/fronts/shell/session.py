@@ -14,7 +14,7 @@ from rich.syntax import Syntax
 from memorygraph import catalogue
 from memorygraph.client.client import Client
 from memorygraph.errors import QueryError
-from memorygraph.fronts.cli import output
+from memorygraph.fronts import output
 from memorygraph.fronts.shell import formats
 from memorygraph.models import schema
 from memorygraph.models.kinds import MemoryType, RelationshipType, suggestion

@@ -11,7 +11,7 @@ from memorygraph import projects
 from memorygraph.client.client import Client, named_path
 from memorygraph.errors import AccessError, MemoryGraphError, NotFoundError
 from memorygraph.models.access import Identity
-from memorygraph.service.operations import OPERATIONS
+from memorygraph.service.operations.table import OPERATIONS
 from memorygraph.settings import Settings
 
 Json = dict[str, Any]

@@ -105,9 +105,8 @@ class Guard:
         is_foreign = policy.hosts and host.rpartition(":")[0] not in policy.hosts
         if is_foreign or (origin and origin.partition("://")[2] != host):
             return refusal(errors.AccessError("Requests from another site are refused."))
-        if (size := headers.get("content-length", "")).isdecimal() and int(
-            size
-        ) > policy.max_body_bytes:
+        size = headers.get("content-length", "")
+        if size.isdecimal() and int(size) > policy.max_body_bytes:
             return self._too_large()
         if scope["method"] in ("GET", "HEAD") and (
             path in PUBLIC or path.startswith(PUBLIC_FOLDERS)

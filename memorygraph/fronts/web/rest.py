@@ -12,11 +12,11 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from memorygraph.errors import MemoryGraphError
+from memorygraph.fronts.web import openapi
 from memorygraph.fronts.web.gateway import Json, Visitor
-from memorygraph.fronts.web.routes import View, body_of, openapi
+from memorygraph.fronts.web.routes import View, body_of
 from memorygraph.models import requests, rest, results
 from memorygraph.service.context import Checkout
-from memorygraph.service.operations import ROLE_FOR
 
 PREFIX = "/api/v1"
 POLL_SECONDS = 0.5
@@ -185,36 +185,7 @@ async def changes(request: Request) -> Response:
 
 
 def document(_: Request) -> Response:
-    names = sorted(name for name, role in ROLE_FOR.items() if role != "operator")
-    name = {
-        "name": "name",
-        "in": "path",
-        "required": True,
-        "schema": {"type": "string", "enum": names},
-    }
-    call = {
-        "type": "object",
-        "properties": {"arguments": {"type": "object"}, "as_text": {"type": "boolean"}},
-    }
-    further = {
-        "/operations/{name}": {
-            "post": {
-                "summary": "Any operation by name, with a tool's arguments",
-                "parameters": [name],
-                "requestBody": {"content": {"application/json": {"schema": call}}},
-                "responses": {"200": {"description": "Its `result`, as data or as text"}},
-            }
-        },
-        "/changes": {
-            "get": {
-                "summary": "Server-sent events of changes. Last-Event-ID resumes the stream",
-                "responses": {
-                    "200": {"description": "Events", "content": {"text/event-stream": {}}}
-                },
-            }
-        },
-    }
-    return JSONResponse(openapi(VIEWS, PREFIX, further))
+    return JSONResponse(openapi.describe(VIEWS, PREFIX))
 
 
 ROUTES = [

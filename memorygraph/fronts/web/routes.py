@@ -1,30 +1,18 @@
-"""A table of routes, each a view of one operation, and the OpenAPI document that describes it."""
+"""A route as a view of one operation."""
 
 import json
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from memorygraph import __version__
 from memorygraph.errors import ValidationError
 from memorygraph.fronts.web.gateway import Json, Visitor
-from memorygraph.service.operations import OPERATIONS
-
-_ERRORS = {
-    400: "Invalid",
-    401: "No valid credential",
-    403: "Not allowed",
-    404: "Not found",
-    413: "Too large",
-    429: "Too many requests",
-}
+from memorygraph.service.operations.table import OPERATIONS
 
 
 class View(NamedTuple):
@@ -81,75 +69,3 @@ async def body_of(request: Request) -> Json:
     if not isinstance(body, dict):
         raise ValidationError("Validation error: the body is not a JSON object.")
     return body
-
-
-def openapi(views: Iterable[View], prefix: str, further: Json) -> Json:
-    """Describe the views. `further` are paths that are described by hand."""
-    views = list(views)
-    models = {OPERATIONS[view.operation].request for view in views}
-    answers = {view.response for view in views if view.response}
-    references, schemas = models_json_schema(
-        [
-            *((m, "validation") for m in sorted(models, key=str)),
-            *((m, "serialization") for m in sorted(answers, key=str)),
-        ],
-        ref_template="#/components/schemas/{model}",
-    )
-    definitions = schemas["$defs"]
-    definitions["Error"] = {
-        "type": "object",
-        "required": ["detail"],
-        "properties": {"detail": {"type": "string"}},
-    }
-    paths: Json = {}
-    for view in views:
-        name = references[OPERATIONS[view.operation].request, "validation"]["$ref"].rpartition("/")[
-            2
-        ]
-        in_path = re.findall(r"{(\w+)}", view.path)
-        required = [key for key in definitions[name].get("required", []) if key not in in_path]
-        rest = {
-            k: v
-            for k, v in definitions[name]["properties"].items()
-            if k not in {*in_path, *view.fixed}
-        }
-        described: Json = {
-            "summary": view.summary,
-            "operationId": f"{view.method.lower()} {view.path}",
-        }
-        described["parameters"] = [
-            _parameter(key, "path", {"type": "string"}, True) for key in in_path
-        ]
-        if view.method in ("GET", "DELETE"):
-            described["parameters"] += [
-                _parameter(k, "query", v, k in required) for k, v in rest.items()
-            ]
-        else:
-            described["requestBody"] = _content(
-                {"type": "object", "properties": rest, "required": required}
-            )
-        success = _content(references[view.response, "serialization"]) if view.response else {}
-        described["responses"] = {str(view.status): {"description": view.summary} | success}
-        paths.setdefault(prefix + view.path, {})[view.method.lower()] = described
-    paths |= {prefix + path: described for path, described in further.items()}
-    error = _content({"$ref": "#/components/schemas/Error"})
-    for described in (method for path in paths.values() for method in path.values()):
-        refusals = {str(code): {"description": why} | error for code, why in _ERRORS.items()}
-        described["responses"] = described["responses"] | refusals
-    schemes = {"bearer": {"type": "http", "scheme": "bearer"}}
-    schemes["key"] = {"type": "apiKey", "in": "header", "name": "X-API-Key"}
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "MemoryGraph", "version": __version__},
-        "security": [{name: []} for name in schemes],
-        "paths": paths,
-        "components": {"schemas": definitions, "securitySchemes": schemes},
-    }
-
-
-def _parameter(name: str, place: str, schema: Json, is_required: bool) -> Json:
-    return {"name": name, "in": place, "required": is_required, "schema": schema}
-
-
-def _content(schema: object) -> Json:
-    return {"content": {"application/json": {"schema": schema}}}

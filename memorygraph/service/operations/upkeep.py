@@ -11,8 +11,8 @@ from memorygraph.models.results import Checked, Finding, Named, Restored, Result
 from memorygraph.safety import restoring
 from memorygraph.safety.backups import Backups
 from memorygraph.search.filters import Filter
-from memorygraph.service import team
 from memorygraph.service.context import Caller, Workspace
+from memorygraph.service.operations import team
 from memorygraph.store import paging
 
 LOW_DISK_BYTES = 200 * 2**20

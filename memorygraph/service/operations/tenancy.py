@@ -73,7 +73,7 @@ def localise(store: Store, who: Identity, request: requests.Request) -> None:
 
 def as_stored(_: Workspace, __: Caller, request: commands.ApplyChange) -> Page:
     """Give records back as `localise` has left them, so that a migration can verify its copy."""
-    return Page(records=request.change, total=0, model=request.model, vectors=request.vectors)
+    return Page(records=request.change, model=request.model, vectors=request.vectors)
 
 
 def assign(store: Store, _: Caller, request: commands.AssignTenant) -> tuple[Change, Imported]:

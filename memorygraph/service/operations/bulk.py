@@ -9,8 +9,8 @@ from memorygraph.errors import ValidationError
 from memorygraph.models import commands, requests
 from memorygraph.models.records import KEPT, Change, Relationship
 from memorygraph.models.results import Imported, Indexed, Page, Result
-from memorygraph.service import memories
 from memorygraph.service.context import Caller, Workspace
+from memorygraph.service.operations import memories
 from memorygraph.store import paging
 from memorygraph.store.store import Store
 from memorygraph.transfer import original_sqlite, records

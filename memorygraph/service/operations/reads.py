@@ -11,8 +11,8 @@ from memorygraph.models.results import Detail, Graph, Hit, Hits, Links, Neighbou
 from memorygraph.search import exact, graph
 from memorygraph.search.filters import Filter
 from memorygraph.search.recall import Recall
-from memorygraph.service import links
 from memorygraph.service.context import Caller, Workspace
+from memorygraph.service.operations import links
 from memorygraph.store.store import PRESENT, Store, When
 
 RELATED_PAGE = 1000

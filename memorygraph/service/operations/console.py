@@ -11,8 +11,8 @@ from memorygraph.errors import QueryError
 from memorygraph.models import commands, fields, requests
 from memorygraph.models.kinds import suggestion
 from memorygraph.models.results import Result, Table
-from memorygraph.service import team
 from memorygraph.service.context import Caller, Workspace
+from memorygraph.service.operations import team
 from memorygraph.service.replies import wording
 from memorygraph.store.database import EVERYTHING
 from memorygraph.store.store import Store

@@ -8,7 +8,8 @@ from memorygraph.models import commands, requests
 from memorygraph.models.records import Change
 from memorygraph.models.requests import Nothing
 from memorygraph.models.results import Imported, Keys, Result, Written
-from memorygraph.service import (
+from memorygraph.service.context import Caller, Workspace
+from memorygraph.service.operations import (
     bulk,
     console,
     links,
@@ -19,7 +20,6 @@ from memorygraph.service import (
     tenancy,
     upkeep,
 )
-from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.replies import briefing, hits, records
 from memorygraph.store.store import Store
 

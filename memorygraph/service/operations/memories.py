@@ -9,8 +9,8 @@ from memorygraph.models.records import Change, Memory, MemoryContext, Version, t
 from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreMemory, UpdateMemory
 from memorygraph.models.results import Written
 from memorygraph.search import graph
-from memorygraph.service import links, tenancy
 from memorygraph.service.context import Caller, Workspace
+from memorygraph.service.operations import links, tenancy
 from memorygraph.store.store import PRESENT, Store
 
 Plan = tuple[Change, Written]

@@ -1,0 +1,1 @@
+"""Every operation, by subject. `table` lists them all."""
