@@ -19,7 +19,7 @@ def test_store_link_recall_show_and_delete(home):
     assert link in shown
     assert home.json("delete", problem)["id"] == problem
     assert home.run("show", problem, code=1).stderr == f"Error: Memory not found: {problem}\n"
-    assert "Indexed 1 memories" in home.run("reindex").stderr
+    assert "Indexed 1 memory." in home.run("reindex").stderr
     assert home.run("store", code=2).stdout == ""
 
 

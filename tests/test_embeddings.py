@@ -88,3 +88,11 @@ def test_another_model_embeds_again_and_a_misspelt_one_costs_nothing(reader, tmp
     assert vectors.batches == 2
     assert reader.recall("canine obedience") == [key]
     assert reader.beside(embeddings=False).recall("canine obedience") == []
+
+
+def test_the_models_runtime_leaves_no_identifier_for_telemetry(home, with_model):
+    # It would hold back by itself on a machine that says it is CI.
+    home.env = {name: home.env[name] for name in ("HOME", "MEMORYGRAPH_HOME")} | with_model
+    home.run("store", PUPPY)
+    eventually(lambda: home.health()["embeddings"] == "ready")
+    assert {path.name for path in home.path.iterdir()} == {".memorygraph", "project"}

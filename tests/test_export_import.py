@@ -58,6 +58,15 @@ def test_markdown_has_a_file_for_each_memory(full, tmp_path):
     assert (tmp_path / "notes/Nightly_CSV_stock_import_legacy-c.md").is_file()
 
 
+def test_markdown_that_an_editor_has_padded_reads_the_same(agent, other, tmp_path):
+    key = agent.store("indented\nsecond line", title="A title")
+    files.export(agent, tmp_path / "notes", "markdown")
+    (file,) = (tmp_path / "notes").iterdir()
+    file.write_text(file.read_text().replace("# A title\n", "#\xa0A title \n ") + "  \n")
+    files.import_file(other, file)
+    assert other.memory(key)["content"] == "indented\nsecond line"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_the_originals_formats_as_windows_saves_them(agent, tmp_path, encoding):
     data = json.loads(EXPORT.read_text())

@@ -111,6 +111,16 @@ def test_killed_in_an_import(home, agents, point):
     assert_whole(home, ids, agents)
 
 
+def test_killed_in_a_snapshot(home, agents):
+    ids = write_chain(home.window(), 3)
+    home.stop()
+    with doomed(home, "links/leaving", 1, "after"):
+        home.window().data("backup")
+    kinds = {file.name.partition("-")[0] for file in home.settings().backup_dir.iterdir()}
+    assert kinds == {"identity", "journal", "snapshot"}
+    assert_whole(home, ids, agents)
+
+
 def test_killed_or_crashed_at_random_in_writes_and_checkpoints(home, agents):
     chance, ids, done = random.Random(0), [], threading.Event()
     window, other = home.window(), home.window()

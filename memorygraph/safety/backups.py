@@ -37,6 +37,9 @@ class Backups:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        # What a killed process was writing would take room, and outlive a purge.
+        for unfinished in [*folder.glob(".draft.*"), *folder.glob(".journal-*"), folder / "draft"]:
+            unfinished.unlink(missing_ok=True)
         self.journal = Journal(folder)
         self.busy = threading.RLock()
         self.is_working = False

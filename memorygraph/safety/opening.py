@@ -39,7 +39,7 @@ def open_store(settings: Settings) -> tuple[Store, Backups | None]:
             on_failure.pop_all()
     except DamagedStoreError as error:
         raise DamagedStoreError(
-            f"{error.message.rstrip('.')}. It was left as it is. Run `memorygraph repair` to "
+            f"{error.message.rstrip('.!')}. It was left as it is. Run `memorygraph repair` to "
             "rebuild it from its safety copy."
         ) from None
     except OSError as error:

@@ -4,9 +4,12 @@ import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import tokenizers
 from numpy.typing import NDArray
+
+# Otherwise ONNX Runtime keeps an identifier of the machine, and reports its use to its maker.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 Vector = NDArray[np.float32]
 

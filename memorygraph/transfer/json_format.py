@@ -73,7 +73,8 @@ def read(path: Path, data: Any) -> Iterator[Record]:
             f"{path} lacks the array `memories` or `relationships`. Export again."
         )
     version = str(data.get("format_version") or data["export_version"])
-    if version.split(".")[0] not in ("1", "2") or data.get("memorygraph_format", FORMAT) != FORMAT:
+    own = str(data.get("memorygraph_format", FORMAT))
+    if version.split(".")[0] not in ("1", "2") or own != str(FORMAT):
         raise ValidationError(f"{path} was written by a newer MemoryGraph. Upgrade to import it.")
     arrays = {k: data[k] for k in ("memories", *_LINK_ARRAYS) if isinstance(data.get(k), list)}
     return (

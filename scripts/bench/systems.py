@@ -31,6 +31,7 @@ class System:
     def __init__(self, home: Path) -> None:
         self.home = home
         self.env = os.environ | {"HOME": str(home), "HF_HOME": str(WORK / "hub")}
+        self.env |= {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)
         self.env.pop("MEMORYGRAPH_HOME", None)
         self.ids: dict[str, str] = {}

@@ -6,6 +6,7 @@ import click
 
 from memorygraph.client.client import Client
 from memorygraph.fronts import output
+from memorygraph.text import numbers
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -35,7 +36,7 @@ def export(client: Client, form: str, path: Path, dialect: str, as_json: bool) -
 
     with output.progress() as progress:
         memories, links = files.export(client, path, form, progress, dialect)
-    output.note(f"Exported {memories} memories and {links} relationships to {path}.")
+    output.note(f"Exported {numbers.records(memories, links)} to {path}.")
     if as_json:
         output.data({"memories": memories, "relationships": links, "output": str(path)})
 
@@ -81,7 +82,7 @@ def reindex(client: Client) -> None:
     total = client.call("reindex")["remaining"]
     with output.progress() as progress:
         files.finish_indexing(client, total, progress)
-    output.note(f"Indexed {total} memories.")
+    output.note(f"Indexed {numbers.memories(total)}.")
 
 
 COMMANDS = (export, import_, reindex)

@@ -9,6 +9,7 @@ import click
 from memorygraph import locations, settings
 from memorygraph.client.client import Client
 from memorygraph.fronts import output
+from memorygraph.text import numbers
 
 if TYPE_CHECKING:
     from memorygraph.client.endpoints import Endpoint
@@ -51,7 +52,7 @@ def migrate(client: Client, /, dry_run: bool, as_json: bool, **given: Any) -> No
     for note in notes + ["--verbose shows more notes."] * (notes != report.notes):
         output.note(note)
     output.note(
-        f"{report.memories} memories and {report.relationships} relationships: {report.written} "
+        f"{numbers.records(report.memories, report.relationships)}: {report.written} "
         f"{'would be written' if dry_run else 'written'}, {report.already_there} already there, "
         f"{report.conflicts} kept as the target has them."
         + " Every record was verified."

@@ -8,6 +8,7 @@ import click
 
 from memorygraph.client.client import Client
 from memorygraph.fronts import output
+from memorygraph.text import numbers
 
 PORT = click.IntRange(0, 65535)
 PEM = click.Path(exists=True, dir_okay=False)
@@ -141,7 +142,7 @@ def to_multitenant(
         raise click.UsageError("Give --user, or nobody could read the private memories.")
     owner = {} if rollback else {"tenant_id": tenant_id, "visibility": visibility, "user": user}
     count = upkeep.assign_tenant(client, owner, dry_run=dry_run)
-    output.note(f"{'Would update' if dry_run else 'Updated'} {count} memories.")
+    output.note(f"{'Would update' if dry_run else 'Updated'} {numbers.memories(count)}.")
 
 
 def _rows(records: list[dict[str, Any]], as_json: bool) -> None:

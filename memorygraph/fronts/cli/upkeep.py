@@ -7,6 +7,7 @@ import click
 from memorygraph.client.client import Client
 from memorygraph.errors import DamagedStoreError, MemoryGraphError
 from memorygraph.fronts import output
+from memorygraph.text import numbers
 
 
 @click.command()
@@ -42,12 +43,10 @@ def restore(
     found = client.call("restore", {"at": at, "dry_run": dry_run})
     for memory in found["memories"][:20]:
         output.note(f"- {' '.join(memory['title'].split())} ({memory['id']})")
-    output.note(
-        f"{'Would bring' if dry_run else 'Brought'} back {len(found['memories'])} memories and "
-        f"{found['relationships']} relationships, as they were at {found['at']}."
-        + " Use --at for another time."
-        * (not found["memories"])
-    )
+    counted = numbers.records(len(found["memories"]), found["relationships"])
+    output.note(f"{'Would bring' if dry_run else 'Brought'} back {counted}, as of {found['at']}.")
+    if not found["memories"]:
+        output.note("Use --at for another time.")
     if as_json:
         output.data(found)
 
@@ -73,7 +72,7 @@ def repair(client: Client, yes: bool) -> None:
         files.finish_indexing(client, count, progress)
     for loss in losses:
         output.note(f"Lost: {loss}")
-    output.note(f"Rebuilt the store, with {count} memories.")
+    output.note(f"Rebuilt the store, with {numbers.memories(count)}.")
     if aside:
         output.note(f"The old one is {aside}. Delete it when you are sure.")
 

@@ -19,7 +19,7 @@ from memorygraph.fronts import output
 from memorygraph.fronts.shell.session import QUIT, Session
 from memorygraph.models import schema
 from memorygraph.models.kinds import RelationshipType
-from memorygraph.text import cypher
+from memorygraph.text import cypher, numbers
 
 KEYWORDS = """MATCH OPTIONAL WHERE WITH RETURN UNWIND ORDER BY DESC LIMIT SKIP DISTINCT CONTAINS
     STARTS ENDS CASE WHEN THEN ELSE NULL CREATE MERGE SET DELETE DETACH UNION""".split()
@@ -80,7 +80,7 @@ def converse(session: Session) -> None:
     )
     output.note(
         f"{health['backend_type']} at {health['db_path']}: "
-        f"{health['statistics']['memory_count']} memories, "
+        f"{numbers.memories(health['statistics']['memory_count'])}, "
         f"{'writable' if session.may_write else 'read-only'}.\n"
         "End a query with a semicolon. :help lists the commands."
     )

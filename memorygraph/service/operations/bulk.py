@@ -13,6 +13,7 @@ from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.operations import memories
 from memorygraph.store import paging
 from memorygraph.store.store import Store
+from memorygraph.text import numbers
 from memorygraph.transfer import original_sqlite, records
 
 log = logging.getLogger(__name__)
@@ -104,11 +105,11 @@ def bring_in_original(store: Store, path: Path, home: Path) -> list[str]:
     for reason in report.skipped:
         log.warning("%s: %s", path, reason)
     skipped = f"; the daemon's log has {len(report.skipped)} notes on it" if report.skipped else ""
-    return [
-        f"Brought in {report.added_memories + report.unchanged_memories} memories and "
-        f"{report.added_relationships + report.unchanged_relationships} relationships "
-        f"from {path}, which was left unchanged{skipped}."
-    ]
+    counted = numbers.records(
+        report.added_memories + report.unchanged_memories,
+        report.added_relationships + report.unchanged_relationships,
+    )
+    return [f"Brought in {counted} from {path}, which was left unchanged{skipped}."]
 
 
 def _plan_links(

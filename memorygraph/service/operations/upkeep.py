@@ -14,6 +14,7 @@ from memorygraph.search.filters import Filter
 from memorygraph.service.context import Caller, Workspace
 from memorygraph.service.operations import team
 from memorygraph.store import paging
+from memorygraph.text import numbers
 
 LOW_DISK_BYTES = 200 * 2**20
 _REPAIR = "Run `memorygraph repair`."
@@ -60,7 +61,7 @@ def check(space: Workspace, caller: Caller, _: requests.Nothing) -> Checked:
         space.vectors.await_fresh()
     state = space.vectors.state if caller.embeddings else "off (MEMORY_EMBEDDINGS=off)"
     fix = "Go online once, name a folder, or set MEMORY_EMBEDDINGS=off."
-    waiting = f"; {len(space.vectors.pending)} memories wait for it" * caller.embeddings
+    waiting = f"; {numbers.memories(len(space.vectors.pending))} to embed" * caller.embeddings
     findings.append(Finding(part="model", state=state + waiting, fix=fix * ("unavail" in state)))
     return Checked(findings=findings)
 
@@ -69,7 +70,7 @@ def _store(space: Workspace) -> Iterator[tuple[str, str]]:
     memories = links = 0
     for page in paging.whole(space.store, 200, with_vectors=True):
         memories, links = memories + len(page.records.memories), links + len(page.records.links)
-    yield f"all {memories} memories and {links} relationships can be read", ""
+    yield f"{numbers.records(memories, links)} can be read", ""
 
 
 def _index(space: Workspace) -> Iterator[tuple[str, str]]:

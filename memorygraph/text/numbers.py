@@ -1,0 +1,9 @@
+"""Counts in words that people read."""
+
+
+def memories(count: int) -> str:
+    return "1 memory" if count == 1 else f"{count} memories"
+
+
+def records(memory_count: int, links: int) -> str:
+    return f"{memories(memory_count)} and {links} relationship{'s' * (links != 1)}"
