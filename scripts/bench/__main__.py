@@ -6,10 +6,19 @@ import json
 import subprocess
 from pathlib import Path
 
-from scripts.bench import ablation, data, engines, load, measure, overheads, report
+from scripts.bench import ablation, data, engines, load, measure, overheads, peers, report
 from scripts.bench.data import Json
-from scripts.bench.systems import SYSTEMS, WORK
+from scripts.bench.systems import WORK, Ours, OursByKeywords, System
 
+SYSTEMS: dict[str, type[System]] = {
+    "ours": Ours,
+    "keywords": OursByKeywords,
+    "memory-service": peers.MemoryService,
+    "basic-memory": peers.BasicMemory,
+    "mem0": peers.Mem0,
+    "original": peers.Original,
+    "reference": peers.ReferenceServer,
+}
 PARTS = (*SYSTEMS, "speed", "overheads", "ablation", "scale", "load", "engines")
 RESULTS = WORK / "results"
 

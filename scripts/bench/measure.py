@@ -49,8 +49,8 @@ async def quality(kind: type[System], corpus: Corpus) -> Json:
     system = fresh(kind, corpus.name)
     result: Json = {"scores": [], "reply": []}
     try:
+        await system.fill(corpus.documents)
         async with system.running():
-            await timed(map(system.store, corpus.documents))
             for before, turn in pairwise(corpus.documents if system.has_links else []):
                 if corpus.is_conversation and before["session"] == turn["session"]:
                     await system.link(turn["id"], "FOLLOWS", before["id"])

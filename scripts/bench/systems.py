@@ -1,10 +1,9 @@
-"""How to install, start, fill and ask each system, over MCP stdio in a scratch home."""
+"""How to start, fill and ask a system, over MCP stdio in a scratch home, and ours as one."""
 
 import asyncio
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -57,6 +56,12 @@ class System:
         if result.is_error:
             raise RuntimeError(f"{self.name}: {tool}: {text}")
         return text
+
+    async def fill(self, documents: list[Json]) -> None:
+        """Store a whole corpus, in a system that is not running."""
+        async with self.running():
+            for document in documents:
+                await self.store(document)
 
     async def store(self, document: Json) -> None:
         reply = await self.call("store_memory", **self.memory(document))
@@ -125,107 +130,3 @@ class OursByKeywords(Ours):
     def command(self) -> list[str]:
         self.env["MEMORY_EMBEDDINGS"] = "off"
         return super().command()
-
-
-class Original(System):
-    name = "memorygraphMCP 0.12.4"
-
-    def command(self) -> list[str]:
-        return [_installed("original", "memorygraphMCP==0.12.4", "mcp<2", "httpx") + "/memorygraph"]
-
-    def memory(self, document: Json) -> Json:
-        memory = as_memory(document)
-        return memory | {"title": memory["title"][:200]}
-
-
-class MemoryService(System):
-    name = "mcp-memory-service 12.4.0, hybrid"
-    has_links = False
-
-    def command(self) -> list[str]:
-        import huggingface_hub
-
-        programs = _installed(
-            "memory-service", "mcp-memory-service[sqlite]==12.4.0", "tokenizers<1"
-        )
-        folder = self.home / ".cache/mcp_memory/onnx_models/all-MiniLM-L6-v2/onnx"
-        if not folder.exists():
-            folder.mkdir(parents=True)
-            for file in ("onnx/model.onnx", "tokenizer.json"):
-                shutil.copy(
-                    huggingface_hub.hf_hub_download(MODEL, file, cache_dir=WORK / "hub/hub"), folder
-                )
-        off = ("SEMANTIC_DEDUP", "MDNS", "BACKUP", "QUALITY_SYSTEM")
-        self.env |= {f"MCP_{feature}_ENABLED": "false" for feature in off} | {
-            "HF_HUB_OFFLINE": "1",
-            "MCP_MEMORY_STORAGE_BACKEND": "sqlite_vec",
-            "MCP_MEMORY_USE_ONNX": "1",
-            "MCP_MEMORY_ONNX_ALLOW_DOWNLOAD": "0",
-            "MCP_MEMORY_ALLOW_HASH_EMBEDDINGS": "0",
-        }
-        return [f"{programs}/memory", "server"]
-
-    async def store(self, document: Json) -> None:
-        text = f"{document['title']}\n{document['text']}".strip()
-        # It refuses an exact duplicate, which then counts as not found.
-        result = await self.client.call_tool("memory_store", {"content": text})
-        if not result.is_error and (found := re.search(r"[0-9a-f]{64}", str(result.content))):
-            self.ids[document["id"]] = found[0]
-
-    async def recall(self, query: str) -> str:
-        return await self.call("memory_search", query=query, limit=10, mode="hybrid")
-
-    def ranking(self, reply: str) -> list[str]:
-        return list(dict.fromkeys(re.findall(r"Hash: ([0-9a-f]{64})", reply)))
-
-
-class ReferenceServer(System):
-    name = "server-memory 2026.8.31"
-    has_links = False
-
-    def command(self) -> list[str]:
-        package = "@modelcontextprotocol/server-memory"
-        script = WORK / "peers/reference/node_modules" / package / "dist/index.js"
-        if not script.exists():
-            prefix = str(WORK / "peers/reference")
-            subprocess.run(
-                ["npm", "install", "--silent", "--prefix", prefix, f"{package}@2026.8.31"],
-                check=True,
-            )
-        self.env["MEMORY_FILE_PATH"] = str(self.home / "memory.jsonl")
-        return ["node", str(script)]
-
-    async def store(self, document: Json) -> None:
-        self.ids[document["id"]] = name = document["id"]
-        facts = [document["title"], document["text"]]
-        await self.call(
-            "create_entities",
-            entities=[{"name": name, "entityType": "note", "observations": facts}],
-        )
-
-    async def recall(self, query: str) -> str:
-        return await self.call("search_nodes", query=query)
-
-    def ranking(self, reply: str) -> list[str]:
-        return [entity["name"] for entity in json.loads(reply)["entities"]]
-
-
-SYSTEMS: dict[str, type[System]] = {
-    "ours": Ours,
-    "keywords": OursByKeywords,
-    "memory-service": MemoryService,
-    "original": Original,
-    "reference": ReferenceServer,
-}
-
-
-def _installed(name: str, *packages: str) -> str:
-    """Give a peer an environment of its own. PEER_PYTHON names another Python for it."""
-    folder = WORK / "peers" / name
-    if not (folder / "ready").exists():
-        subprocess.run(
-            [os.environ.get("PEER_PYTHON", sys.executable), "-m", "venv", folder], check=True
-        )
-        subprocess.run([folder / "bin/python", "-m", "pip", "install", "-q", *packages], check=True)
-        (folder / "ready").touch()
-    return str(folder / "bin")
