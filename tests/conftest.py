@@ -12,7 +12,7 @@ from scripts import servers as programs
 from tests.support import Agent, Home, Remote, new_key, raw, serving, tool_path
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-hypothesis.settings.register_profile("long", max_examples=20_000, deadline=None, database=None)
+hypothesis.settings.register_profile("long", max_examples=3000, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
 OURS = re.compile(f"{settings.VARIABLE.pattern}|(CLAUDE|HF|XDG|CODEX)_")

@@ -11,8 +11,6 @@ from memorygraph.models.salvage import storable
 from memorygraph.transfer.foreign.documents import Document
 from memorygraph.transfer.records import Entry, Record
 
-_BLANK_ENDS = re.compile(r"\A\s*\n|(?<!\s)\s*\n\s*\Z")
-
 
 def write(pages: Iterable[Change], folder: Path) -> tuple[int, int]:
     """Write the files, and give the numbers of memories and of links."""
@@ -42,7 +40,7 @@ def read(documents: list[Document]) -> Iterator[Record]:
             front = document.typed_front()
             first, _, rest = document.body.lstrip().partition("\n")
             has_heading = first.split() == ["#", *str(front["title"]).split()]
-            content = _BLANK_ENDS.sub("", rest if has_heading else document.body)
+            content = re.sub(r"\A\s*\n", "", rest if has_heading else document.body).rstrip()
             named = [k | {"from_memory_id": front["id"]} for k in front.pop("relationships", [])]
             links += map(Relationship.model_validate, named)
             # The files hold no earlier versions.
