@@ -48,7 +48,9 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.bench", description=__doc__)
     parser.add_argument("data", type=Path, help="a folder of evaluation sets")
-    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS[:-1])
+    # One takes half an hour by itself, and the other needs the engines' environment.
+    usual = [part for part in PARTS if part not in ("basic-memory", "engines")]
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=usual)
     parser.add_argument("--sizes", nargs="+", type=int, default=[2500, 10_000, 100_000])
     options = parser.parse_args()
     corpora = data.load(options.data)
