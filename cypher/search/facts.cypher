@@ -17,5 +17,4 @@ WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
   AND ($as_of IS NULL OR m.valid_from <= $as_of)
   AND ($known_at IS NULL OR m.created_at <= $known_at)
 RETURN m.id AS id, m.type AS type, m.importance AS importance, m.valid_from AS valid_from,
-       m.project AS project, size(m.content) AS length, left(m.content, 40) AS opening,
-       m.content CONTAINS '?' AS asks
+       m.project AS project

@@ -77,13 +77,17 @@ class Neighbourhood:
         """For each memory, its causes, solutions and replacements, nearest first."""
         chains: dict[str, dict[str, Step]] = {memory_id: {} for memory_id in ids}
         fronts = {memory_id: [memory_id] for memory_id in ids}
+        self.load(ids)
+        # Further out, links of other types are of no use, and each type takes time to read.
+        story = Neighbourhood(self._store, self._when, STORY)
+        story._links = dict(self._links)
         for _ in range(CHAIN_DEPTH):
-            self.load(member for front in fronts.values() for member in front)
+            story.load(member for front in fronts.values() for member in front)
             for memory_id, chain in chains.items():
                 steps = [
                     (link, link.other_end(member))
                     for member in fronts[memory_id]
-                    for link in self.links(member)
+                    for link in story.links(member)
                     if link.type in STORY and link.id not in chain
                 ]
                 steps.sort(key=lambda step: step[0].type in CAUSAL)

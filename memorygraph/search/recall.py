@@ -173,7 +173,7 @@ class Recall:
         for key in self._parts.keys() - self._facts.keys():
             del self._parts[key]
         seeds = [key for key in seeds if key in self._parts]
-        asking = {key for key in seeds if self._facts[key]["asks"]}
+        asking = {key for key in seeds if self._facts[key].get("asks")}
         gains = self._graph.spread({key: self._score(key) for key in seeds}, asking)
         for key, gain in gains.items():
             if key in self._facts and gain > (0 if key in self._parts else LINKED_ONLY):
@@ -186,7 +186,7 @@ class Recall:
         shares = {}
         if span and span.start <= valid_from < span.end:
             shares["date"] = signals.named_date
-        if facts["type"] == MemoryType.CONVERSATION:
+        if "opening" in facts:
             speaker = _SPEAKER.match(facts["opening"])
             if speaker and re.search(rf"\b{re.escape(speaker[1])}\b", self._request.query, re.I):
                 shares["speaker"] = signals.named_speaker
@@ -223,6 +223,9 @@ class Recall:
         if wanted := sorted(set(ids) - self._facts.keys()):
             rows = self._store.db.run("search/facts", ids=wanted, **self._among._asdict())
             self._facts |= {row["id"]: row for row in rows}
+            if turns := [row["id"] for row in rows if row["type"] == MemoryType.CONVERSATION]:
+                for row in self._store.db.run("search/turns", ids=turns):
+                    self._facts[row["id"]] |= row
 
     def _score(self, key: str) -> float:
         return sum(self._parts[key].values())
