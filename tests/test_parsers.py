@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memorygraph import catalogue
@@ -107,6 +107,8 @@ def test_any_row_of_the_original_is_salvaged(flat):
 
 
 @given(TEXT, TEXT, st.floats(0, 1))
+@example("", "\xa0", 0.5)
+@example(" " * 200 + "late", "text", 0.5)
 def test_a_memory_survives_a_node_and_an_export(file, title, content, importance):
     memory = Memory(id="m", type="decision", title=title, content=content, importance=importance)
     (node,) = catalogue.load("ladybug")["memories/create"].bind(

@@ -93,6 +93,6 @@ def progress() -> Iterator[Callable[[str, int, int | None], None]]:
         def update(phase: str, done: int, total: int | None) -> None:
             if phase not in tasks:
                 tasks[phase] = bars.add_task(phase, total=total)
-            bars.update(tasks[phase], completed=done, total=total, visible=total != 0)
+            bars.update(tasks[phase], completed=done, total=total)
 
         yield update

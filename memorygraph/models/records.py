@@ -183,6 +183,6 @@ class Commit(BaseModel):
 
 def title_from(content: str) -> str:
     """Derive a title from the first line of text."""
-    lines = (line.strip("#*> \t") for line in content.splitlines())
+    lines = (line.strip("#*> \t").strip() for line in content.splitlines())
     first = next((line for line in lines if line and not line.startswith("```")), "Untitled")
     return first if len(first) <= 80 else textwrap.wrap(first[:200], 79)[0] + "…"

@@ -119,7 +119,9 @@ def _converted(
 def from_memory(memory: Memory, versions: list[Version]) -> dict[str, Any]:
     """Write a memory so that the original accepts it and nothing is lost."""
     record = memory.model_dump(mode="json", exclude=set() if memory.context else {"context"})
-    title = memory.title if memory.title.strip() else title_from(memory.content)
+    title = (
+        memory.title if memory.title[:ORIGINAL_MAX_TITLE].strip() else title_from(memory.content)
+    )
     accepted = {
         "type": "general" if memory.type is kinds.MemoryType.DECISION else memory.type,
         "title": title[:ORIGINAL_MAX_TITLE],
