@@ -28,6 +28,11 @@ def test_arguments(home):
         ("store_memory", {"content": "x" * wire.MAX_MESSAGE_BYTES}, "Shorten or split it"),
         ("store_memory", {"content": "x", "tags": ["t"] * 10**5}, "the limit is 50"),
         ("store_memory", {"content": "x", "context": nested(100)}, "nested more than 32"),
+        (
+            "store_memory",
+            {"content": "x", "junk": json.loads("[" * 33 + '"a"' + "]" * 33)},
+            "than 32",
+        ),
         ("store_memory", {"content": "x", "context": {"a": "x" * 10**6}}, "the limit is 100,000"),
         (
             "store_memory",

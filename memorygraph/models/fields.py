@@ -74,7 +74,8 @@ def check_storable(value: object, depth: int = 0) -> None:
     if isinstance(value, list):
         for item in value:
             # Most of a large batch is plain text, which needs no call.
-            if item and not (type(item) is str and item.isascii() and "\0" not in item):
+            is_plain = type(item) is str and item.isascii() and "\0" not in item
+            if depth == MAX_NESTING or (item and not is_plain):
                 check_storable(item, depth + 1)
 
 

@@ -30,12 +30,10 @@ _UNSPACED = (
 )
 # Indic vowel signs belong to their word, although \w leaves them out.
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_TOKEN = re.compile(
-    rf"[{_UNSPACED}]+"
-    rf"|(?:(?<![\w-])--?)?{_LETTER}+(?:(?:[./\\-]|::){_LETTER}+)*(?:(?:\+\+|#)(?!\w))?"
-)
+_WORD = r"(?:(?<![\w-])--?)?{0}+(?:(?:[./\\-]|::){0}+)*(?:(?:\+\+|#)(?!\w))?"
+_TOKEN = re.compile(f"[{_UNSPACED}]+|{_WORD.format(_LETTER)}")
 # The same, several times faster.
-_ASCII_TOKEN = re.compile(r"(?:(?<![\w-])--?)?\w+(?:(?:[./\\-]|::)\w+)*(?:(?:\+\+|#)(?!\w))?", re.A)
+_ASCII_TOKEN = re.compile(_WORD.format(r"\w"), re.ASCII)
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _SEPARATOR = re.compile(r"[./\\:-]+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
