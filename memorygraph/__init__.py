@@ -3,10 +3,10 @@
 # Importing `typing` for this would slow every hook down.
 TYPE_CHECKING = False
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 if TYPE_CHECKING:
-    from memorygraph.fronts.api import MemoryGraph as MemoryGraph
+    from memorygraph.interfaces.api import MemoryGraph as MemoryGraph
     from memorygraph.models import *  # noqa: F403
 else:
 
@@ -15,7 +15,7 @@ else:
         from importlib import import_module
 
         if name == "MemoryGraph":
-            return import_module("memorygraph.fronts.api").MemoryGraph
+            return import_module("memorygraph.interfaces.api").MemoryGraph
         if name[0].isupper() and name in (models := import_module("memorygraph.models")).__all__:
             return getattr(models, name)
         raise AttributeError(f"module 'memorygraph' has no attribute {name!r}")

@@ -6,9 +6,9 @@ import sys
 def main() -> None:
     # A hook must be quick and must never fail, so it does not go through the usual parser.
     if sys.argv[1:2] == ["hook"] and sys.argv[2:] != ["--help"]:
-        from memorygraph.fronts.hook import main as run
+        from memorygraph.interfaces.hook import main as run
     else:
-        from memorygraph.fronts.cli import main as run
+        from memorygraph.interfaces.cli import main as run
     run()
 
 

@@ -1,12 +1,3 @@
-"""memorygraphMCP's name for the API. New code uses `memorygraph.MemoryGraph`."""
+"""An import path of memorygraphMCP."""
 
-from memorygraph.fronts.api import MemoryGraph
-
-
-class SQLiteMemoryDatabase(MemoryGraph):
-    """The API over a backend's store and connection."""
-
-    def __init__(self, backend: MemoryGraph) -> None:
-        self.backend = backend
-        self.settings = backend.settings
-        self._client = backend._client
+from memorygraph.compat.api import SQLiteMemoryDatabase as SQLiteMemoryDatabase

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
-from memorygraph.fronts import cli, tools
-from memorygraph.fronts.web import rest as routes
+from memorygraph.interfaces import cli
+from memorygraph.interfaces.http import rest as routes
+from memorygraph.interfaces.mcp import tools
 from memorygraph.models import MemoryType, RelationshipType, rest
 from scripts.pages import DOCS, rewrite, table
 

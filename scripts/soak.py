@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from memorygraph import settings
-from memorygraph.client import connection, files
+from memorygraph.admin import files
+from memorygraph.client import connection
 from memorygraph.client.client import Client
 from scripts import pages
 

@@ -19,10 +19,10 @@ from memorygraph import settings
 from memorygraph.catalogue import Query
 from memorygraph.client import connection
 from memorygraph.client.client import Client
+from memorygraph.daemon import local
+from memorygraph.daemon.service import Service
 from memorygraph.errors import from_wire
-from memorygraph.fronts.web import credentials
-from memorygraph.service import local
-from memorygraph.service.service import Service
+from memorygraph.interfaces.http import credentials
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests/fixtures"

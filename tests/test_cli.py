@@ -70,6 +70,6 @@ def test_a_bad_setting_is_named(home, name):
 
 
 def test_commands_start_without_the_heavy_libraries():
-    program = "import sys, memorygraph.fronts.cli; print(*sys.modules)"
+    program = "import sys, memorygraph.interfaces.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"mcp", "ladybug", "pydantic", "numpy", "rich"} & set(loaded)

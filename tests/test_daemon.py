@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from memorygraph import wire
 from memorygraph.models import DatabaseConnectionError
-from memorygraph.service import wire
 from tests.support import FIXTURES, eventually, id_in
 from tests.test_mcp import call, greeted
 
@@ -118,8 +118,8 @@ def test_without_unix_sockets_it_listens_on_loopback(home):
     folder = home.settings().run_dir
     folder.mkdir(parents=True)
     program = (
-        "from memorygraph.service import daemon, wire;"
-        "wire.has_unix_sockets = lambda: False; daemon.main()"
+        "from memorygraph import wire; from memorygraph.daemon import server;"
+        "wire.has_unix_sockets = lambda: False; server.main()"
     )
     daemon = subprocess.Popen([sys.executable, "-c", program], env=home.env)
     eventually((folder / wire.ADDRESS_FILE).exists)

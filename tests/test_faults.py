@@ -17,16 +17,16 @@ from itertools import pairwise
 import psutil
 import pytest
 
+from memorygraph import wire
+from memorygraph.backup import rebuilding
 from memorygraph.models import BackendError, DatabaseConnectionError
-from memorygraph.safety import rebuilding
-from memorygraph.service import wire
 from tests.support import eventually
 
 # A daemon that kills itself just before, or just after, its nth run of a query.
 DOOMED = """
 import os, sys
 from memorygraph.engines.ladybug import Ladybug
-from memorygraph.service import daemon
+from memorygraph.daemon import server
 name, left, when = sys.argv[1], int(sys.argv[2]), sys.argv[3]
 run = Ladybug.run
 def fatal(engine, query, arguments):
@@ -35,7 +35,7 @@ def fatal(engine, query, arguments):
     rows = [] if (left, when) == (0, "before") else run(engine, query, arguments)
     return rows if left else os.kill(os.getpid(), 9)
 Ladybug.run = fatal
-daemon.main()
+server.main()
 """
 
 

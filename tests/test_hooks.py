@@ -109,7 +109,7 @@ def test_with_the_daemon_running_it_loads_next_to_nothing(home):
     loaded = subprocess.run(
         command, env=home.env, input="{}", capture_output=True, text=True
     ).stderr
-    assert "memorygraph.fronts.hook" in loaded
+    assert "memorygraph.interfaces.hook" in loaded
     assert not any(name in loaded for name in ("json", "click", "memorygraph.settings"))
 
 

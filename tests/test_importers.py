@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from memorygraph.client import files
+from memorygraph.admin import files
 from tests.support import FIXTURES
 
 

@@ -6,8 +6,8 @@ import resource
 
 import pytest
 
-from memorygraph.service import wire
-from memorygraph.transfer import detection
+from memorygraph import wire
+from memorygraph.formats import detection
 from tests.test_mcp import call, greeted
 
 

@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
-from memorygraph.client import endpoints, files
-from memorygraph.client.migration import Migration
+from memorygraph.admin import files
+from memorygraph.admin.migrate import endpoints
+from memorygraph.admin.migrate.copying import Migration
 from memorygraph.models import BackendError
 from tests.support import FIXTURES, eventually, tool_path
 
@@ -30,7 +31,7 @@ def target(home):
 @pytest.fixture
 def migrate(home, source, target, monkeypatch):
     """Migrates in this process, calling back as each phase begins."""
-    monkeypatch.setattr("memorygraph.client.ledger.BATCH_RECORDS", 10)
+    monkeypatch.setattr("memorygraph.admin.migrate.ledger.BATCH_RECORDS", 10)
 
     def run(progress=files.silently, **options):
         ends = endpoints.Graph(source.settings), endpoints.Graph(target.settings)

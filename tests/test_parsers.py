@@ -9,13 +9,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memorygraph import catalogue
+from memorygraph.formats import detection, json_format, records
 from memorygraph.models import ValidationError, fields, salvage
 from memorygraph.models.records import Change, Memory
+from memorygraph.operations.table import OPERATIONS
 from memorygraph.search.snippets import snippet
-from memorygraph.service.operations.table import OPERATIONS
 from memorygraph.store import rows
 from memorygraph.text import analysis, dates, link_context
-from memorygraph.transfer import detection, json_format, records
 from tests.support import FIXTURES
 
 TEXT = st.text(st.characters(exclude_characters="\0", codec="utf-8"))

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from memorygraph import catalogue
-from memorygraph.client import files
+from memorygraph.admin import files
+from memorygraph.backup import rebuilding
 from memorygraph.engines.ladybug import Ladybug
 from memorygraph.models import RelationshipError
-from memorygraph.safety import rebuilding
 from tests import workload
 from tests.support import FIXTURES, ROOT
 

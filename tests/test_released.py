@@ -5,9 +5,9 @@ import json
 import tarfile
 
 from memorygraph import MemoryGraph, models
-from memorygraph.fronts import tools
-from memorygraph.fronts.web import original_cloud, rest
-from memorygraph.safety import rebuilding
+from memorygraph.backup import rebuilding
+from memorygraph.interfaces.http import original_cloud, rest
+from memorygraph.interfaces.mcp import tools
 from scripts import generate
 from tests.support import FIXTURES, ROOT
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from memorygraph.client import files
+from memorygraph.admin import files
+from memorygraph.backup import backups, rebuilding
+from memorygraph.daemon.service import Service
 from memorygraph.models import DamagedStoreError, ValidationError
-from memorygraph.safety import backups, rebuilding
-from memorygraph.service.service import Service
 from tests import workload
 from tests.support import FIXTURES, eventually
 

@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from memorygraph.fronts.web import app, guard
-from memorygraph.fronts.web.gateway import Gateway
+from memorygraph.interfaces.http import app, guard
+from memorygraph.interfaces.http.gateway import Gateway
 from tests.support import COMMAND, Remote, ask, id_in, new_key, numbered, serving, tool_path
 
 ISSUER = {"MEMORY_JWT_ISSUER": "https://issuer.example", "MEMORY_JWT_AUDIENCE": "memory"}

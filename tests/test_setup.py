@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memorygraph.fronts.setup.jsonc import Document
+from memorygraph.admin.setup.jsonc import Document
 from tests.support import COMMAND
 
 COMMENTED = """// My servers

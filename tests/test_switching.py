@@ -82,7 +82,7 @@ def test_an_interrupted_run_resumes(home, old_file, agents, monkeypatch):
             raise KeyboardInterrupt
         return apply(store, *request)
 
-    monkeypatch.setattr("memorygraph.transfer.records.BATCH_RECORDS", 10)
+    monkeypatch.setattr("memorygraph.formats.records.BATCH_RECORDS", 10)
     monkeypatch.setattr(Store, "commit", failing)
     with pytest.raises(KeyboardInterrupt):
         agents(home.settings())

@@ -5,7 +5,8 @@
 //   version: int, updated_by: string?, project: string?, project_path: string?,
 //   files_involved: [string], languages: [string], frameworks: [string], tenant_id: string?,
 //   team_id: string?, created_by: string?, visibility: string, audience: string?,
-//   circle: string?, context: string?, exact: string?}]
+//   circle: string?, context: string?, exact: string?, valid_until: time?, scope: string,
+//   pinned: bool, source: string?, source_kind: string?, source_name: string?, merged_ids: [string]}]
 UNWIND $rows AS row
 MATCH (m:Memory {id: row.id})
 SET m.type = coalesce(m.type, row.type), m.title = coalesce(m.title, row.title),

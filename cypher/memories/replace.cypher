@@ -5,7 +5,8 @@
 //   version: int, updated_by: string?, project: string?, project_path: string?,
 //   files_involved: [string], languages: [string], frameworks: [string], tenant_id: string?,
 //   team_id: string?, created_by: string?, visibility: string, audience: string?,
-//   circle: string?, context: string?, exact: string?}]
+//   circle: string?, context: string?, exact: string?, valid_until: time?, scope: string,
+//   pinned: bool, source: string?, source_kind: string?, source_name: string?, merged_ids: [string]}]
 UNWIND $rows AS row
 MATCH (m:Memory {id: row.id})
 SET m.type = row.type, m.title = row.title, m.content = row.content, m.summary = row.summary,
@@ -17,4 +18,7 @@ SET m.type = row.type, m.title = row.title, m.content = row.content, m.summary =
     m.files_involved = row.files_involved, m.languages = row.languages,
     m.frameworks = row.frameworks, m.tenant_id = row.tenant_id, m.team_id = row.team_id,
     m.created_by = row.created_by, m.visibility = row.visibility, m.audience = row.audience,
-    m.circle = row.circle, m.context = row.context, m.exact = row.exact
+    m.circle = row.circle, m.context = row.context, m.exact = row.exact,
+    m.valid_until = row.valid_until, m.scope = row.scope, m.pinned = row.pinned,
+    m.source = row.source, m.source_kind = row.source_kind, m.source_name = row.source_name,
+    m.merged_ids = row.merged_ids

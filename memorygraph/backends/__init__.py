@@ -1,1 +1,1 @@
-"""memorygraphMCP's import paths for opening a store. New code uses `memorygraph.MemoryGraph`."""
+"""Import paths of memorygraphMCP. The code is in `compat`."""

@@ -1,13 +1,3 @@
-"""memorygraphMCP's way to open the configured store."""
+"""An import path of memorygraphMCP."""
 
-from memorygraph.fronts.api import MemoryGraph
-
-
-class BackendFactory:
-    """Opens the store that the environment names."""
-
-    @staticmethod
-    async def create_backend() -> MemoryGraph:
-        graph = MemoryGraph()
-        await graph.connect()
-        return graph
+from memorygraph.compat.api import BackendFactory as BackendFactory

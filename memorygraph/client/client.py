@@ -9,9 +9,8 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from memorygraph import errors, projects
+from memorygraph import errors, projects, wire
 from memorygraph.client import connection
-from memorygraph.service import wire
 from memorygraph.settings import Settings
 
 ATTEMPTS = 6

@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from memorygraph import wire
 from memorygraph.disk import make_private_dir
 from memorygraph.errors import DatabaseConnectionError
-from memorygraph.service import wire
 from memorygraph.settings import Settings
 
 START_SECONDS = 60
@@ -156,7 +156,7 @@ def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
     lean = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
     with log.open("ab") as output:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "memorygraph.service.daemon"],
+            [sys.executable, "-P", "-m", "memorygraph.daemon.server"],
             env=quiet | lean | settings.environment(),
             cwd=settings.run_dir,
             stdin=subprocess.DEVNULL,

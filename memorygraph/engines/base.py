@@ -19,7 +19,7 @@ CONTENTION_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Question:
+class RawQuery:
     """A statement that a person or an agent wrote, with the bounds on its cost."""
 
     query: Query
@@ -55,10 +55,10 @@ class Engine(Protocol):
     def define(self, migration: Query, record: Callable[[], object]) -> None:
         """Change the schema and record that, in such a way that an interrupted run can repeat."""
 
-    def read(self, question: Question) -> Table:
+    def read(self, question: RawQuery) -> Table:
         """Answer a question beside the store's own queries, without holding them up."""
 
-    def write(self, question: Question) -> Table:
+    def write(self, question: RawQuery) -> Table:
         """Run a person's statement that changes the graph, whole or not at all."""
 
     def settle(self) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from memorygraph import catalogue
 from memorygraph.catalogue import Query
 from memorygraph.engines import values
-from memorygraph.engines.base import CONTENTION_SECONDS, Question, Row, T, require
+from memorygraph.engines.base import CONTENTION_SECONDS, RawQuery, Row, T, require
 from memorygraph.errors import BackendError, DatabaseConnectionError, QueryError
 from memorygraph.locations import Location
 from memorygraph.models.results import Table
@@ -97,10 +97,10 @@ class Bolt:
         self.run(self._queries["engine/add_lock"], {})
         record()
 
-    def read(self, question: Question) -> Table:
+    def read(self, question: RawQuery) -> Table:
         return self._ask(question, neo4j.READ_ACCESS)
 
-    def write(self, question: Question) -> Table:
+    def write(self, question: RawQuery) -> Table:
         return self._ask(question, neo4j.WRITE_ACCESS)
 
     def settle(self) -> None:
@@ -119,7 +119,7 @@ class Bolt:
         database = self._location.database or None
         return self._driver.session(database=database, bookmark_manager=self._bookmarks)
 
-    def _ask(self, question: Question, mode: str) -> Table:
+    def _ask(self, question: RawQuery, mode: str) -> Table:
         # Only the asynchronous driver can drop a connection mid-query, which ends the query.
         async def answer() -> Table:
             database = self._location.database or None

@@ -12,7 +12,7 @@ from typing import Any
 from memorygraph import catalogue
 from memorygraph.catalogue import Query
 from memorygraph.engines import values
-from memorygraph.engines.base import CONTENTION_SECONDS, Question, Row, T, require
+from memorygraph.engines.base import CONTENTION_SECONDS, RawQuery, Row, T, require
 from memorygraph.errors import BackendError, DatabaseConnectionError, MemoryGraphError, QueryError
 from memorygraph.locations import Location
 from memorygraph.models.results import Table
@@ -92,7 +92,7 @@ class Falkor:
             self._await_indexes(self._connected())
         record()
 
-    def read(self, question: Question) -> Table:
+    def read(self, question: RawQuery) -> Table:
         question = replace(question, seconds=min(question.seconds, QUESTION_SECONDS))
         pool = ThreadPoolExecutor(1)
         answer = pool.submit(self._ask, question, writes=False)
@@ -102,7 +102,7 @@ class Falkor:
                 raise question.stopped()
         return answer.result()
 
-    def write(self, question: Question) -> Table:
+    def write(self, question: RawQuery) -> Table:
         return self._ask(question, writes=True)
 
     def settle(self) -> None:
@@ -141,7 +141,7 @@ class Falkor:
             self._revision()
             return False
 
-    def _ask(self, question: Question, *, writes: bool) -> Table:
+    def _ask(self, question: RawQuery, *, writes: bool) -> Table:
         began, (text,) = time.perf_counter(), question.query.statements
         with self._explained("the query"):
             try:

@@ -15,7 +15,7 @@ from typing import Any
 from memorygraph import catalogue
 from memorygraph.catalogue import Query
 from memorygraph.engines import ladybug_reader
-from memorygraph.engines.base import Question, Row, T
+from memorygraph.engines.base import RawQuery, Row, T
 from memorygraph.engines.ladybug_types import prepared
 from memorygraph.errors import BackendError, DamagedStoreError, DatabaseConnectionError, QueryError
 from memorygraph.models.results import Table
@@ -103,7 +103,7 @@ class Ladybug:
     def define(self, migration: Query, record: Callable[[], object]) -> None:
         self.atomically(lambda: (self.run(migration, {}), record()))
 
-    def read(self, question: Question) -> Table:
+    def read(self, question: RawQuery) -> Table:
         if sys.platform == "win32":
             # Here no second process can open the file.
             return self.write(question)
@@ -120,7 +120,7 @@ class Ladybug:
             raise QueryError(found["error"])
         return Table(**found)
 
-    def write(self, question: Question) -> Table:
+    def write(self, question: RawQuery) -> Table:
         done, self._knows_types = threading.Event(), False
 
         def interrupt() -> None:
@@ -213,12 +213,12 @@ def _opened(path: str, read_only: bool) -> Any:
     return ladybug_reader.database(path, read_only=False)
 
 
-def _bound(question: Question) -> tuple[str, Mapping[str, Any]]:
+def _bound(question: RawQuery) -> tuple[str, Mapping[str, Any]]:
     (text,), types = question.query.statements, question.query.parameters
     return prepared(text, types, question.arguments) if types else (text, question.arguments)
 
 
-def _ask_reader(asked: object, question: Question, deadline: float) -> dict[str, Any]:
+def _ask_reader(asked: object, question: RawQuery, deadline: float) -> dict[str, Any]:
     command = [sys.executable, "-P", "-m", ladybug_reader.__name__]
     unsent: bytes | None = json.dumps(asked).encode()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:

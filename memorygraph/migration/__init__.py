@@ -1,1 +1,1 @@
-"""memorygraphMCP's import path for its migration steps."""
+"""An import path of memorygraphMCP. The code is in `compat`."""

@@ -46,8 +46,21 @@ class MemoryContext(BaseModel):
     created_by: Text | None = None
 
 
+class Source(BaseModel):
+    """Where an imported or captured memory was read, with a digest of what was read there."""
+
+    kind: Literal["file", "commit", "conversation"]
+    # A file's path, a commit's hash or a conversation's id.
+    name: Text
+    section: Text | None = None
+    digest: str = ""
+
+
 class Memory(BaseModel):
-    """One thing that was learned. The store sets `project` and `version`."""
+    """One thing that was learned. The store sets `project` and `version`.
+
+    From `valid_until` on it is retired: done, no longer true, or expired.
+    """
 
     id: RecordId = ""
     type: AnyMemoryType
@@ -67,6 +80,13 @@ class Memory(BaseModel):
     version: Count = 1
     updated_by: str | None = None
     project: str | None = None
+    valid_until: Instant | None = None
+    # With `user`, it holds for its author in every project.
+    scope: Literal["project", "user"] = "project"
+    pinned: bool = False
+    source: Source | None = None
+    # The ids of the memories that were merged into this one.
+    merged_ids: list[str] = []
 
     def differences(self, other: "Memory") -> list[str]:
         """The fields in which two versions differ, but for those that count versions."""
@@ -112,7 +132,7 @@ class RelationshipProperties(BaseModel):
     invalidated_by: str | None = None
 
 
-class Arrow(BaseModel):
+class Edge(BaseModel):
     """Which memories a link joins, and how."""
 
     id: RecordId = ""
@@ -130,7 +150,7 @@ class Arrow(BaseModel):
         return self.to_memory_id if memory_id == self.from_memory_id else self.from_memory_id
 
 
-class Relationship(Arrow):
+class Relationship(Edge):
     """A typed link from one memory to another."""
 
     properties: RelationshipProperties = Field(default_factory=RelationshipProperties)
@@ -138,7 +158,7 @@ class Relationship(Arrow):
     bidirectional: bool = Field(default=False, exclude=True)
 
 
-class Step(Arrow):
+class Step(Edge):
     """As much of a link as a walk through the graph needs."""
 
     strength: float
@@ -152,7 +172,7 @@ class Change(BaseModel):
     versions: list[Version] = []
     links: list[Relationship] = []
     deleted: list[str] = []
-    deleted_links: list[Arrow] = []
+    deleted_links: list[Edge] = []
     # Facts about the store that must outlive its file. Their names begin with `KEPT`.
     settings: dict[str, str] = {}
 

@@ -1,7 +1,8 @@
 """The graph as someone who writes Cypher sees it."""
 
 MEMORY = """id type title content summary tags importance confidence created_at updated_at
-    valid_from version project project_path files_involved""".split()
+    valid_from valid_until version project project_path files_involved scope pinned
+    source_kind""".split()
 LINK = (
     """id strength confidence context valid_from valid_until recorded_at invalidated_by""".split()
 )

@@ -1,1 +1,1 @@
-"""The operations, each defined once, and the daemon that serves them."""
+"""The name by which windows of release 1.0 start the daemon."""

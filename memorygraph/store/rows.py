@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from memorygraph.engines.base import Row
-from memorygraph.models import access, salvage
+from memorygraph.models import access, lenient
+from memorygraph.models.lenient import json_object
 from memorygraph.models.records import (
     Memory,
     MemoryContext,
@@ -16,7 +17,6 @@ from memorygraph.models.records import (
     RelationshipProperties,
     Version,
 )
-from memorygraph.models.salvage import json_object
 from memorygraph.text import link_context
 
 # The whole context is kept as JSON. These fields are also properties, for queries to filter on.
@@ -52,6 +52,9 @@ def from_memory(memory: Memory) -> Row:
         **access.audience_of(memory),
         "context": memory.context and memory.context.model_dump_json(exclude_none=True),
         "exact": json.dumps(exact) if exact else None,
+        "source": memory.source and memory.source.model_dump_json(exclude_none=True),
+        "source_kind": memory.source and memory.source.kind,
+        "source_name": memory.source and memory.source.name,
     }
 
 
@@ -59,6 +62,7 @@ def to_memory(node: Row) -> Memory:
     """Read a node. One that memorygraphMCP or a raw query wrote reads as well as it can."""
     fields = _present(node)
     fields |= _still_true(json_object(fields.get("exact")), fields)
+    fields["source"] = json_object(fields.get("source"))
     if "version" in fields:
         context = json_object(fields.get("context")) if "context" in fields else {}
         columns = {name: fields.get(name, getattr(_NO_CONTEXT, name)) for name in _FROM_CONTEXT}
@@ -67,7 +71,7 @@ def to_memory(node: Row) -> Memory:
         with suppress(ValueError):
             if all(str(fields.get(name)).endswith("+00:00") for name in _MEMORY_TIMES):
                 return Memory.model_validate(fields)
-    return salvage.memory(fields, [])
+    return lenient.memory(fields, [])
 
 
 def from_version(version: Version) -> Row:
@@ -114,7 +118,7 @@ def to_link(row: Row) -> Relationship:
     if details:
         with suppress(ValueError):
             return Relationship.model_validate(arrow | {"properties": facts})
-    return salvage.link(arrow, facts, [])
+    return lenient.link(arrow, facts, [])
 
 
 def _long_numbers(record: BaseModel) -> dict[str, float]:

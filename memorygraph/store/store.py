@@ -8,15 +8,15 @@ from datetime import datetime, timedelta
 
 from memorygraph.disk import make_private_dir
 from memorygraph.engines import opening
-from memorygraph.engines.base import Question, Row
+from memorygraph.engines.base import RawQuery, Row
 from memorygraph.errors import MemoryNotFoundError, QueryError
 from memorygraph.locations import Location
 from memorygraph.models import fields
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import (
-    Arrow,
     Change,
     Commit,
+    Edge,
     Memory,
     Relationship,
     Step,
@@ -24,7 +24,7 @@ from memorygraph.models.records import (
     title_from,
 )
 from memorygraph.models.results import Table
-from memorygraph.store import adoption, migrations, rows, writing
+from memorygraph.store import adoption, rows, schema, writing
 from memorygraph.store.database import Database
 from memorygraph.store.keywords import KeywordIndex, fingerprint
 
@@ -71,7 +71,7 @@ class Store:
         with ExitStack() as on_failure:
             store = cls.peek(location, read_only=False)
             on_failure.callback(store.close)
-            migrations.apply(store.db)
+            schema.apply(store.db)
             store.keywords.check_analyser()
             on_failure.pop_all()
         return store
@@ -84,7 +84,7 @@ class Store:
         with ExitStack() as on_failure:
             store = cls(Database(opening.connect(location, read_only=read_only)))
             on_failure.callback(store.close)
-            if not migrations.is_new(store.db):
+            if not schema.is_new(store.db):
                 for latest in store.db.run("receipts/latest"):
                     store.sequence = latest["sequence"] or 0
                     written_at = fields.instant(latest["written_at"] or store._latest)
@@ -119,7 +119,7 @@ class Store:
         raise MemoryNotFoundError(memory_id)
 
     def titles(
-        self, links: Iterable[Arrow], when: When = PRESENT, also: Iterable[str] = ()
+        self, links: Iterable[Edge], when: When = PRESENT, also: Iterable[str] = ()
     ) -> dict[str, str]:
         """The titles of the memories at the ends of links, and of others, as read at a time."""
         ids = {*also, *(end for link in links for end in link.ends)}
@@ -218,7 +218,7 @@ class Store:
             self.db.atomically(lambda: self._apply(commit))
             self.sequence, self._latest = commit.sequence, max(self._latest, commit.at)
 
-    def write_raw(self, question: Question) -> Table:
+    def write_raw(self, question: RawQuery) -> Table:
         """Run a person's statement, and then put the index right."""
         with self.db.lock:
             # If we die in between, the next start mends it.

@@ -2,7 +2,7 @@
 
 import re
 
-from memorygraph.models.salvage import json_object
+from memorygraph.models.lenient import json_object
 
 _CLAUSE = r"\s+((?:[^,;.\n]|\.(?=\w)){1,200})"
 _SCOPES = {

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from memorygraph import settings
+from memorygraph.daemon.service import Service
 from memorygraph.models.requests import RecallMemories
+from memorygraph.operations.context import Workspace
 from memorygraph.search.filters import Filter
 from memorygraph.search.recall import Recall, Signals
-from memorygraph.service.context import Workspace
-from memorygraph.service.service import Service
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.systems import WORK

@@ -10,8 +10,8 @@ from collections import defaultdict
 from functools import partial
 
 from memorygraph import settings
-from memorygraph.service.context import Caller
-from memorygraph.service.service import Service
+from memorygraph.daemon.service import Service
+from memorygraph.operations.context import Caller
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.measure import copy_of

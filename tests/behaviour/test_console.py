@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from memorygraph.client import files
-from memorygraph.fronts.shell.session import Session
+from memorygraph.admin import files
+from memorygraph.interfaces.shell.session import Session
 from memorygraph.models import QueryError
 from tests.support import FIXTURES, ROOT, eventually
 

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from memorygraph.client import files
-from memorygraph.fronts import tools
-from memorygraph.fronts.web import original_cloud, rest
+from memorygraph.admin import files
+from memorygraph.interfaces.http import original_cloud, rest
+from memorygraph.interfaces.mcp import tools
 from memorygraph.models import AccessError, MemoryGraphError
-from memorygraph.service.operations.table import ROLE_FOR
+from memorygraph.operations.table import ROLE_FOR
 from tests.support import FIXTURES
 
 HIDDEN = "walrus"

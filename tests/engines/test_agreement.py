@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from memorygraph.client import files
+from memorygraph.admin import files
 from memorygraph.engines import opening
 from tests import workload
 from tests.support import raw

@@ -10,7 +10,7 @@ from datetime import datetime
 import psutil
 import pytest
 
-from memorygraph.client import endpoints
+from memorygraph.admin.migrate import endpoints
 from memorygraph.engines import opening
 from memorygraph.models import DatabaseConnectionError, RelationshipError
 from scripts.servers import free_port

@@ -1,0 +1,64 @@
+"""Steps that go over a whole store. Most need its file to themselves."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+
+from memorygraph.admin import files
+from memorygraph.backup import rebuilding
+from memorygraph.backup.opening import open_store
+from memorygraph.client import connection
+from memorygraph.client.client import Client
+from memorygraph.errors import ConfigurationError, MemoryNotFoundError
+from memorygraph.settings import Settings
+
+
+def repair(client: Client, progress: Callable[[int], None]) -> tuple[Path | None, list[str]]:
+    """Set the store aside and rebuild it. Give where the old one went, and what was lost."""
+    with connection.alone(_embedded(client.settings)):
+        return rebuilding.repair(client.settings, progress)
+
+
+def compact(client: Client) -> None:
+    """Copy the store into a new file, which has no dead space and nothing that was deleted."""
+    with connection.alone(_embedded(client.settings)):
+        store, backups = open_store(client.settings)
+        assert backups
+        with closing(store), closing(backups.journal):
+            rebuilding.compact(client.settings.location, store)
+
+
+def purge(client: Client, memory_id: str) -> list[Path]:
+    """Delete a memory from the store's file and its backups. List other files that may hold it."""
+    settings = _embedded(client.settings)
+    # It may have been deleted earlier, and still be in the backups.
+    with suppress(MemoryNotFoundError):
+        client.call("delete_memory", {"memory_id": memory_id})
+    client.call("scrub", {"memory_id": memory_id})
+    compact(client)
+    file, folder = settings.location.file, settings.backup_dir
+    others = [*file.parent.glob(f"{file.name}.damaged-*"), *folder.parent.glob(f"{folder.name}.*")]
+    originals = {settings.sqlite_path, settings.location.path or file} - {file}
+    return others + [path for path in originals if path.exists()]
+
+
+def assign_tenant(client: Client, owner: Mapping[str, object], *, dry_run: bool) -> int:
+    """Give an owner to each memory without a tenant. With no owner, take every tenant away."""
+    client.call("assign_tenant", {"ids": [], **owner})
+    count = 0
+    for page in files.pages(client):
+        ids = [
+            m.id for m in page.memories if bool(m.context and m.context.tenant_id) != bool(owner)
+        ]
+        count += len(ids)
+        if not dry_run:
+            client.call("assign_tenant", {"ids": ids, **owner})
+    return count
+
+
+def _embedded(settings: Settings) -> Settings:
+    if not settings.location.path:
+        raise ConfigurationError(
+            f"This works on an embedded store. For {settings.location.shown}, use its own tools."
+        )
+    return settings

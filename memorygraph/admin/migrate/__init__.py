@@ -1,0 +1,1 @@
+"""Copies a store from one engine to another."""

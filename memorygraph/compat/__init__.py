@@ -1,0 +1,1 @@
+"""What programs written for memorygraphMCP expect to find."""

@@ -1,0 +1,1 @@
+"""The background process that owns a store and runs the operations on it."""

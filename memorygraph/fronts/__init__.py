@@ -1,1 +1,0 @@
-"""The ways in: MCP, the command line and the Python API."""

@@ -1,0 +1,28 @@
+"""The command line. Heavy modules are imported by the commands that need them."""
+
+import gc
+import io
+import sys
+
+from memorygraph.errors import MemoryGraphError
+from memorygraph.interfaces import output
+from memorygraph.interfaces.cli import agents, files, memories, migrate, root, shell, team, upkeep
+from memorygraph.settings import YOUNG_OBJECTS
+
+command = root.memorygraph
+for _module in (memories, files, agents, shell, migrate, upkeep, team):
+    for _command in _module.COMMANDS:
+        command.add_command(_command)
+
+
+def main() -> None:
+    """Run a command. It exits with 0, with 1 after a failure, or with 2 after wrong usage."""
+    gc.set_threshold(YOUNG_OBJECTS)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        command(prog_name="memorygraph")
+    except MemoryGraphError as error:
+        output.note(f"Error: {error.message}")
+        sys.exit(1)

@@ -1,0 +1,199 @@
+"""Puts the routes together and runs them: for a team, or for one person on loopback."""
+
+import secrets
+import socket
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from markdown_it import MarkdownIt
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from memorygraph import __version__
+from memorygraph.errors import AccessError, ConfigurationError, MemoryGraphError, NotFoundError
+from memorygraph.interfaces.http import credentials, original_cloud, rest
+from memorygraph.interfaces.http.gateway import Gateway
+from memorygraph.interfaces.http.guard import METADATA, Guard, Policy, refusal
+from memorygraph.interfaces.http.routes import body_of
+from memorygraph.models import fields
+from memorygraph.models.access import Identity, Key
+from memorygraph.settings import Settings
+
+STATIC = Path(__file__).with_name("static")
+MAX_BODY_BYTES = 32 * 2**20
+RATE = 6000
+STOP_SECONDS = 20
+# Stored text may hold no markup of its own, and may not make the browser fetch anything.
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+
+
+def serve_team(
+    settings: Settings, host: str, port: int, announce: Callable[[str], None], **tls: Any
+) -> None:
+    """Every request needs a key or a token."""
+    gateway, tokens = Gateway(settings), credentials.Tokens(settings)
+    tenants = {
+        key["tenant"] for key in gateway.as_operator("list_keys")["keys"] if not key["revoked_at"]
+    }
+    if len(tenants) > 1 and not settings.multi_tenant:
+        raise ConfigurationError(
+            "There are keys of several tenants, who would see each other's memories. "
+            "Set MEMORY_MULTI_TENANT_MODE=true."
+        )
+    gateway.as_operator("start_log")
+
+    def identify(credential: str) -> Identity:
+        if credential.startswith(credentials.KEY_PREFIX):
+            found = gateway.as_operator("authenticate", digest=credentials.digest(credential))
+            return Key(**found["keys"][0])
+        if credential and tokens.is_on:
+            return tokens.identity(credential)
+        raise AccessError("Send an API key, as `Authorization: Bearer` or as `X-API-Key`.")
+
+    def metadata(request: Request) -> Response:
+        base = settings.variables.get("MEMORYGRAPH_PUBLIC_URL") or str(request.base_url)
+        issuers = {"authorization_servers": [tokens.issuer]} if tokens.is_on else {}
+        resource = {"resource": f"{base.rstrip('/')}/mcp", "bearer_methods_supported": ["header"]}
+        return JSONResponse(resource | issuers)
+
+    limit = int(settings.number("MEMORYGRAPH_MAX_BODY_BYTES", MAX_BODY_BYTES))
+    policy = Policy(identify, limit, settings.number("MEMORYGRAPH_RATE_LIMIT", RATE))
+    routes = [Route(METADATA, metadata), Route(f"{METADATA}/mcp", metadata), *original_cloud.ROUTES]
+    server = _server(build(gateway, policy, routes, with_mcp=True), **tls)
+    listener = _listen(host, port)
+    name = f"[{host}]" if ":" in host else host
+    announce(f"http{'s' * server.config.is_ssl}://{name}:{listener.getsockname()[1]}")
+    server.run([listener])
+
+
+def serve_locally(
+    settings: Settings, port: int, announce: Callable[[str], None], *, attached: bool
+) -> None:
+    """One token opens it, and it answers only on loopback. If `attached`, it ends with stdin."""
+    gateway, token = Gateway(settings), secrets.token_urlsafe(24)
+    gateway.as_operator("health")
+    policy = Policy(
+        credentials.launch_token(token), MAX_BODY_BYTES, hosts=("127.0.0.1", "localhost")
+    )
+    server, listener = _server(build(gateway, policy, [])), _listen("127.0.0.1", port)
+
+    def end_with_input() -> None:
+        sys.stdin.read()
+        server.should_exit = True
+
+    if attached:
+        threading.Thread(target=end_with_input, daemon=True).start()
+    # What follows the # is never sent, so the token stays out of logs.
+    announce(f"http://127.0.0.1:{listener.getsockname()[1]}/#token={token}")
+    server.run([listener])
+
+
+def build(
+    gateway: Gateway, policy: Policy, more: list[Route], *, with_mcp: bool = False
+) -> Starlette:
+    metrics = CollectorRegistry()
+
+    def health(_: Request) -> Response:
+        try:
+            gateway.as_operator("list_keys")
+        except MemoryGraphError:
+            return JSONResponse({"status": "unhealthy", "version": __version__}, 503)
+        return JSONResponse({"status": "healthy", "version": __version__})
+
+    async def markdown(request: Request) -> Response:
+        text = str((await body_of(request)).get("text"))[: fields.MAX_CONTENT]
+        return JSONResponse({"html": _MARKDOWN.render(fields.UNSTORABLE.sub("", text))})
+
+    routes: list[BaseRoute] = [
+        Route("/", lambda _: FileResponse(STATIC / "index.html")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        Route("/markdown", markdown, methods=["POST"]),
+        Route("/health", health),
+        Route(f"{rest.PREFIX}/health", health),
+        Route(
+            "/metrics", lambda _: Response(generate_latest(metrics), media_type=CONTENT_TYPE_LATEST)
+        ),
+        *rest.ROUTES,
+        *more,
+    ]
+    sessions = _mcp_sessions(gateway.settings.profile, policy) if with_mcp else None
+    if sessions:
+        from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
+
+        routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with AsyncExitStack() as running:
+            if sessions:
+                await running.enter_async_context(sessions.run())
+            yield
+
+    def explain(_: Request, error: Any) -> Response:
+        if isinstance(error, HTTPException):
+            return refusal(NotFoundError(error.detail), error.status_code, **error.headers or {})
+        return refusal(error)
+
+    app = Starlette(
+        routes=routes,
+        lifespan=lifespan,
+        middleware=[Middleware(Guard, gateway, policy, metrics)],
+        exception_handlers={MemoryGraphError: explain, HTTPException: explain},
+    )
+    app.router.redirect_slashes = False
+    return app
+
+
+def _mcp_sessions(profile: str, policy: Policy) -> Any:
+    from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+    from memorygraph.interfaces.mcp.server import build as build_mcp
+
+    def answer(request: Request, name: str, arguments: Mapping[str, Any]) -> str:
+        # A header would be the same for every call of a client, and so cannot name one write.
+        visitor = replace(request.state.visitor, request_id="")
+        return str(visitor.send(name, arguments, as_text=True)["result"])
+
+    # Raw Cypher is for the operator alone.
+    server = build_mcp("core" if profile == "core" else "extended", answer)
+    return StreamableHTTPSessionManager(
+        server, json_response=True, stateless=True, max_request_body_size=policy.max_body_bytes
+    )
+
+
+def _server(app: Starlette, **tls: Any) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app, log_level="warning", timeout_graceful_shutdown=STOP_SECONDS, ws="none", **tls
+    )
+    try:
+        config.load()
+    except OSError as error:
+        raise ConfigurationError(f"Cannot use the TLS files: {error}. Give both, in PEM.") from None
+    server = uvicorn.Server(config)
+    app.state.is_stopping = lambda: server.should_exit
+    return server
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except OSError as error:
+        raise ConfigurationError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Use --port."
+        ) from None
+    # Connections inherit this. Without it, each answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

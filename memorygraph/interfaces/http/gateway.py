@@ -1,0 +1,91 @@
+"""Passes the calls of HTTP requests on to the daemon, in their senders' names."""
+
+import queue
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from memorygraph import projects
+from memorygraph.client.client import Client, named_path
+from memorygraph.errors import AccessError, MemoryGraphError, NotFoundError
+from memorygraph.models.access import Identity
+from memorygraph.operations.table import OPERATIONS
+from memorygraph.settings import Settings
+
+Json = dict[str, Any]
+
+
+class Gateway:
+    """Each thread takes a connection of its own."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._idle: queue.SimpleQueue[Client] = queue.SimpleQueue()
+        self.own_caller = Client(settings).caller
+
+    def send(self, message: Mapping[str, Any]) -> Json:
+        try:
+            client = self._idle.get_nowait()
+        except queue.Empty:
+            client = Client(self.settings)
+        try:
+            return client.send(message)
+        finally:
+            self._idle.put(client)
+
+    def as_operator(self, operation: str, /, **arguments: object) -> Any:
+        return Visitor(self, None).call(operation, arguments)
+
+    def log_refusal(self, who: Identity | None, operation: str, reason: str) -> None:
+        identity = who and who.model_dump(include=set(Identity.model_fields))
+        with suppress(MemoryGraphError):
+            self.as_operator(
+                "log_refusal", identity=identity, operation=operation[:100], reason=reason[:200]
+            )
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """The sender of one request. Without an identity, it is the operator on this machine."""
+
+    gateway: Gateway
+    identity: Identity | None
+    request_id: str = ""
+    project: str = ""
+
+    def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        return self.send(operation, arguments)["result"]
+
+    def send(
+        self,
+        operation: str,
+        arguments: Mapping[str, Any],
+        *,
+        as_text: bool = False,
+        says: Mapping[str, Any] | None = None,
+    ) -> Json:
+        """`says` is what the sender tells of its own project and checkout."""
+        if operation not in OPERATIONS:
+            # The daemon has messages of its own, such as `stop`, which no role check would see.
+            raise NotFoundError(f"There is no operation {operation[:100]!r}.")
+        caller, who = self.gateway.own_caller, self.identity
+        path = named_path(arguments)
+        if who:
+            # A stranger's paths are only names: nothing on this machine is looked at for them.
+            caller = caller | {"folder": None, "project": [self.project] * bool(self.project)}
+            caller |= {"named_project": [path.rstrip("/") or path] if path else [], **(says or {})}
+            caller |= {"identity": who.model_dump(include=set(Identity.model_fields))}
+            caller |= {"multi_tenant": self.gateway.settings.multi_tenant}
+        elif path:
+            caller = caller | {"named_project": projects.identify(path)}
+        message = {"operation": operation, "arguments": arguments, "caller": caller}
+        try:
+            return self.gateway.send(
+                message | {"id": self.request_id or uuid.uuid4().hex, "as_text": as_text}
+            )
+        except AccessError as error:
+            if who:
+                self.gateway.log_refusal(who, operation, error.message)
+            raise

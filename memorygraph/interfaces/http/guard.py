@@ -1,0 +1,163 @@
+"""Stands before every route: the credential, the rate, the size, and the count of it all."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from anyio import to_thread
+from prometheus_client import CollectorRegistry, Counter, Histogram
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from memorygraph import errors
+from memorygraph.interfaces.http.gateway import Gateway, Visitor
+from memorygraph.models.access import Identity
+
+PUBLIC = ("/health", "/api/v1/health", "/api/v1/openapi.json", "/openapi.json", "/")
+PUBLIC_FOLDERS = ("/static/", "/.well-known/")
+METADATA = "/.well-known/oauth-protected-resource"
+_STATUS = {
+    errors.AccessError: 403,
+    errors.NotFoundError: 404,
+    errors.DatabaseConnectionError: 503,
+    errors.BackendError: 500,
+    errors.SchemaError: 500,
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+def refusal(error: errors.MemoryGraphError, status: int = 0, **headers: str) -> Response:
+    """Every error has this one shape."""
+    is_missing = isinstance(error, errors.RelationshipError) and " not found: " in error.message
+    usual = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+    body = {"detail": error.message, "error": errors.to_wire(error)}
+    names = {name.replace("_", "-"): value for name, value in headers.items()}
+    return JSONResponse(body, status or (404 if is_missing else usual), names)
+
+
+@dataclass
+class Policy:
+    """`identify` raises `AccessError` for a credential that it does not accept."""
+
+    identify: Callable[[str], Identity | None]
+    max_body_bytes: int
+    # Requests a minute for each credential. Zero is no limit.
+    rate: float = 0
+    # The names by which a server on loopback may be asked for. None allows any.
+    hosts: tuple[str, ...] | None = None
+
+
+class Guard:
+    """A route that is not listed as public cannot be reached without a credential."""
+
+    def __init__(
+        self, app: ASGIApp, gateway: Gateway, policy: Policy, metrics: CollectorRegistry
+    ) -> None:
+        self._app, self._gateway, self._policy = app, gateway, policy
+        self._allowances: dict[str, tuple[float, float]] = {}
+        self._last_logged: dict[object, float] = {}
+        labels = ["route", "status"]
+        self._count = Counter("memorygraph_requests", "Requests answered", labels, registry=metrics)
+        self._seconds = Histogram(
+            "memorygraph_request_seconds", "Time to answer", ["route"], registry=metrics
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        began = time.perf_counter()
+
+        async def counted(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+                route = getattr(scope.get("route"), "path", "none")
+                self._count.labels(route, message["status"]).inc()
+                self._seconds.labels(route).observe(time.perf_counter() - began)
+            await send(message)
+
+        if refused := await self._admit(scope):
+            return await refused(scope, receive, counted)
+        body = bytearray()
+        while (message := await receive())["type"] == "http.request":
+            body += message.get("body", b"")
+            if len(body) > self._policy.max_body_bytes:
+                return await self._too_large()(scope, receive, counted)
+            if not message.get("more_body"):
+                break
+        unread = [{**message, "body": bytes(body)}]
+
+        async def replayed() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replayed, counted)
+
+    async def _admit(self, scope: Scope) -> Response | None:
+        headers, policy, path = Headers(scope=scope), self._policy, scope["path"]
+        host, origin = headers.get("host", ""), headers.get("origin")
+        is_foreign = policy.hosts and host.rpartition(":")[0] not in policy.hosts
+        if is_foreign or (origin and origin.partition("://")[2] != host):
+            return refusal(errors.AccessError("Requests from another site are refused."))
+        size = headers.get("content-length", "")
+        if size.isdecimal() and int(size) > policy.max_body_bytes:
+            return self._too_large()
+        if scope["method"] in ("GET", "HEAD") and (
+            path in PUBLIC or path.startswith(PUBLIC_FOLDERS)
+        ):
+            return None
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        credential = (token if scheme.lower() == "bearer" else headers.get("x-api-key", "")).strip()
+        try:
+            who = await to_thread.run_sync(policy.identify, credential)
+        except errors.AccessError as error:
+            await self._log(None, path, error.message)
+            challenge = f'Bearer resource_metadata="{scope["scheme"]}://{_plain(host)}{METADATA}"'
+            return refusal(error, 401, WWW_Authenticate=challenge)
+        except errors.MemoryGraphError:
+            return refusal(errors.DatabaseConnectionError("The store is not available. Try again."))
+        if wait := self._wait(getattr(who, "id", "") or repr(who)):
+            await self._log(who, path, "too many requests")
+            excess = errors.ValidationError(
+                f"Over {policy.rate:g} requests a minute. Wait {wait} s."
+            )
+            return refusal(excess, 429, Retry_After=str(wait))
+        request_id, project = (
+            headers.get(n, "")[:500] for n in ("idempotency-key", "x-memory-project")
+        )
+        visitor = Visitor(self._gateway, who, request_id, project)
+        scope.setdefault("state", {}).update(
+            visitor=visitor, recheck=lambda: policy.identify(credential)
+        )
+        return None
+
+    def _wait(self, key: str) -> int:
+        """A minute's allowance fills up evenly. Tell how many seconds it takes to have one more."""
+        if not (rate := self._policy.rate):
+            return 0
+        now = time.monotonic()
+        left, then = self._allowances.get(key, (rate, now))
+        left = min(rate, left + (now - then) * rate / 60)
+        self._allowances[key] = left - (left >= 1), now
+        return 0 if left >= 1 else math.ceil((1 - left) * 60 / rate)
+
+    async def _log(self, who: Identity | None, path: str, reason: str) -> None:
+        # A flood must not fill the store: the same refusal is noted once a second.
+        key, now = (who and (who.tenant, who.user), reason[:25]), time.monotonic()
+        if not self._policy.hosts and now - self._last_logged.get(key, -1) >= 1:
+            self._last_logged[key] = now
+            await to_thread.run_sync(self._gateway.log_refusal, who, _plain(path), reason)
+
+    def _too_large(self) -> Response:
+        limit = self._policy.max_body_bytes
+        return refusal(errors.ValidationError(f"The body has over {limit:,} bytes. Split it."), 413)
+
+
+def _plain(text: str) -> str:
+    return quote(text, safe="/:[]", errors="replace")

@@ -1,0 +1,197 @@
+"""The REST API under /api/v1."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+
+import anyio
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from memorygraph.errors import MemoryGraphError
+from memorygraph.interfaces.http import openapi
+from memorygraph.interfaces.http.gateway import Json, Visitor
+from memorygraph.interfaces.http.routes import View, body_of
+from memorygraph.models import requests, rest, results
+from memorygraph.operations.context import Checkout
+
+PREFIX = "/api/v1"
+POLL_SECONDS = 0.5
+KEEP_ALIVE_POLLS = 30
+
+
+def link(found: Json) -> Json:
+    return {**found, **found["properties"], "relationship_type": found["type"]}
+
+
+def memory(visitor: Visitor, _: Json, written: Json) -> Any:
+    wanted = {"memory_id": written["id"], "include_relationships": False}
+    return visitor.call("get_memory", wanted)["memory"]
+
+
+def hits(_: Visitor, asked: Json, found: Json) -> Json:
+    extras = ("score", "match", "replaced_by")
+    memories = [hit["memory"] | {name: hit[name] for name in extras} for hit in found["hits"]]
+    limit = requests.Find.parse({"limit": asked.get("limit") or max(20, len(memories))}).limit
+    return {
+        "memories": memories,
+        "total": found["total"],
+        "offset": found["offset"],
+        "limit": limit,
+    }
+
+
+def related(_: Visitor, __: Json, found: Json) -> Json:
+    lasts = ((near, link(near["links"][0])) for near in found["neighbours"])
+    return {
+        "related": [last | near | {"relationship": last} for near, last in lasts],
+        "total": found["total"],
+    }
+
+
+def _links(_: Visitor, __: Json, found: Json) -> Json:
+    return {"relationships": list(map(link, found["links"]))}
+
+
+def _written_link(visitor: Visitor, _: Json, written: Json) -> Json:
+    return link(visitor.call("get_relationship", {"relationship_id": written["id"]})["links"][0])
+
+
+def _history(_: Visitor, __: Json, found: Json) -> Json:
+    ever = sorted(map(link, found["ended_links"] + found["links"]), key=lambda k: k["valid_from"])
+    versions = [version["memory"] for version in found["versions"]]
+    return {"memory": found["memory"], "versions": versions, "relationships": ever}
+
+
+def only_memory(_: Visitor, __: Json, found: Json) -> Any:
+    return found["memory"]
+
+
+_ONE = "/memories/{memory_id}"
+_LINK = "/relationships/{relationship_id}"
+# The order matters: an id would match anything.
+VIEWS = [
+    View("POST", "/memories", "store_memory", "Store a memory", rest.Memory, memory, 201),
+    View("GET", "/memories", "search_memories", "Search or list", rest.SearchResult, hits),
+    View("GET", "/memories/recall", "recall_memories", "Recall", rest.SearchResult, hits),
+    View(
+        "POST",
+        "/memories/recall",
+        "recall_memories",
+        "Recall by a long query",
+        rest.SearchResult,
+        hits,
+    ),
+    View(
+        "GET", f"{_ONE}/related", "get_related_memories", "Related memories", rest.Related, related
+    ),
+    View(
+        "GET", f"{_ONE}/search", "contextual_search", "Search around one", rest.SearchResult, hits
+    ),
+    View(
+        "GET",
+        f"{_ONE}/history",
+        "get_memory",
+        "Versions and links",
+        rest.History,
+        _history,
+        fixed={"include_history": True},
+    ),
+    View("GET", _ONE, "get_memory", "Read a memory", rest.Memory, only_memory),
+    View("PATCH", _ONE, "update_memory", "Edit a memory", rest.Memory, memory),
+    View("DELETE", _ONE, "delete_memory", "Delete a memory", None, status=204),
+    View(
+        "POST",
+        "/relationships",
+        "create_relationship",
+        "Link",
+        rest.Relationship,
+        _written_link,
+        201,
+    ),
+    View(
+        "GET",
+        "/relationships",
+        "search_relationships_by_context",
+        "Find links",
+        rest.Relationships,
+        _links,
+    ),
+    View(
+        "POST", f"{_LINK}/end", "end_relationship", "End a link", rest.Relationship, _written_link
+    ),
+    View("GET", "/activity", "get_recent_activity", "The briefing", results.Activity),
+    View("GET", "/statistics", "get_memory_statistics", "Totals", results.Statistics),
+    View("GET", "/audit", "audit", "Changes and refusals", results.Events),
+]
+
+
+class _Said(BaseModel):
+    project: list[requests.Path] = []
+    named_project: list[requests.Path] = []
+    checkout: Checkout = Checkout()
+
+
+class _Call(requests.Request):
+    as_text: bool = False
+    caller: _Said | None = None
+
+
+async def operation(request: Request) -> Response:
+    """Any operation by name, as the cloud backend and the explorer call them."""
+    body = await body_of(request)
+    arguments = body.pop("arguments", {})
+    call = _Call.parse(body)
+    answer = await run_in_threadpool(
+        request.state.visitor.send,
+        request.path_params["name"],
+        arguments if isinstance(arguments, dict) else {},
+        as_text=call.as_text,
+        says=call.caller and call.caller.model_dump(),
+    )
+    return Response(json.dumps(answer), media_type="application/json")
+
+
+async def changes(request: Request) -> Response:
+    """Server-sent events. They are read from the store, so any server on it tells the same."""
+    visitor: Visitor = request.state.visitor
+    after = request.headers.get("last-event-id") or request.query_params.get("after")
+    first = await run_in_threadpool(visitor.call, "changes", {"after": after})
+
+    def following(cursor: str) -> Any:
+        # A credential that is revoked or has expired ends the stream.
+        request.state.recheck()
+        return visitor.call("changes", {"after": cursor})
+
+    async def events() -> AsyncIterator[str]:
+        found, polls = first, 0
+        while not request.app.state.is_stopping():
+            if polls % KEEP_ALIVE_POLLS == 0:
+                yield ": listening\n\n"
+            for event in found["events"]:
+                yield f"id: {event['id']}\nevent: change\ndata: {json.dumps(event)}\n\n"
+            await anyio.sleep(0 if found["events"] else POLL_SECONDS)
+            try:
+                found, polls = await run_in_threadpool(following, found["cursor"]), polls + 1
+            except MemoryGraphError:
+                return
+
+    return StreamingResponse(
+        events(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"}
+    )
+
+
+def document(_: Request) -> Response:
+    return JSONResponse(openapi.describe(VIEWS, PREFIX))
+
+
+ROUTES = [
+    Route(f"{PREFIX}/operations/{{name}}", operation, methods=["POST"]),
+    Route(f"{PREFIX}/changes", changes),
+    Route(f"{PREFIX}/openapi.json", document),
+    Route("/openapi.json", document),
+    *(view.route(PREFIX) for view in VIEWS),
+]

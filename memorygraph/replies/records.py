@@ -1,0 +1,121 @@
+"""Replies about one memory or one link."""
+
+from memorygraph.models.records import Memory, Relationship, Version
+from memorygraph.models.results import Detail, Written
+from memorygraph.replies import wording
+from memorygraph.replies.wording import BUDGET, line
+
+# Even beside the longest content, this many characters are left for each list.
+LEAST_ROOM = 1500
+
+
+def stored(written: Written) -> str:
+    lines = [f"Memory stored successfully with ID: {written.id}"]
+    if not written.changed:
+        lines.append("The same memory was already stored, so this is its id and no copy was made.")
+    lines += _redacted(written)
+    lines += [f"Linked: relationship {link_id}" for link_id in written.created_links]
+    if written.similar:
+        lines.append(
+            "Similar memories. If this one replaces or solves one, link it (REPLACES, SOLVES):"
+        )
+        lines += [
+            f"- {wording.mention(near.id, {near.id: near.title})}" for near in written.similar
+        ]
+    return "\n".join(lines)
+
+
+def updated(written: Written) -> str:
+    unchanged = [] if written.changed else ["Nothing differed, so nothing was changed."]
+    return "\n".join([f"Memory updated successfully: {written.id}", *_notes(written), *unchanged])
+
+
+def deleted(written: Written) -> str:
+    return f"Memory deleted successfully: {written.id}"
+
+
+def linked(written: Written) -> str:
+    return "\n".join([f"Relationship created successfully: {written.id}", *_notes(written)])
+
+
+def detail(found: Detail) -> str:
+    """The memory's whole text, however long, and as much around it as the budget allows."""
+    memory = found.memory
+    lines = [f"**Summary:** {memory.summary}", ""] if memory.summary else []
+    lines += [
+        f"**Memory: {wording.title(memory, 100_000)}**",
+        f"Type: {memory.type}",
+        f"Created: {wording.time(memory.created_at)}",
+        f"Importance: {memory.importance}",
+        f"Tags: {line(', '.join(memory.tags), 6000) or 'None'}",
+        f"ID: {memory.id}",
+    ]
+    if memory.valid_from != memory.created_at:
+        lines.append(f"Valid from: {wording.time(memory.valid_from)}")
+    if memory.version > 1:
+        lines.append(f"Updated: {wording.time(memory.updated_at)} (version {memory.version})")
+    lines += ["", "**Content:**", memory.content, *_context(memory)]
+    sections = {
+        "Relationships": (
+            [_link(k, found) for k in found.links],
+            "get_related_memories pages through them",
+        ),
+        "Earlier versions": (
+            [_version(v) for v in reversed(found.versions)],
+            "use as_of to read one",
+        ),
+        "Ended or future relationships": (
+            [_link(k, found) for k in found.ended_links],
+            "use as_of to see a time",
+        ),
+    }
+    sections = {name: section for name, section in sections.items() if section[0]}
+    room = max(LEAST_ROOM, (BUDGET - len("\n".join(lines))) // max(1, len(sections)))
+    for name, (blocks, advice) in sections.items():
+        shown = wording.fitting(blocks, room, wording.the_rest(len(blocks), advice))
+        lines += ["", f"**{name} ({len(blocks)}):**", *shown]
+    return "\n".join(lines)
+
+
+def _notes(written: Written) -> list[str]:
+    return [*_redacted(written), *(f"Ended: relationship {key}" for key in written.ended_links)]
+
+
+def _redacted(written: Written) -> list[str]:
+    kinds = ", ".join(written.redacted)
+    return [f"Redacted before storing: {kinds}. MEMORY_REDACT=off keeps such text."] * bool(kinds)
+
+
+def _context(memory: Memory) -> list[str]:
+    if not (context := memory.context):
+        return []
+    facts = {
+        "Project": context.project_path,
+        "Files": ", ".join(context.files_involved),
+        "Languages": ", ".join(context.languages),
+        "Frameworks": ", ".join(context.frameworks),
+        "Technologies": ", ".join(context.technologies),
+        "Branch": context.git_branch,
+        "Commit": context.git_commit,
+        "Metadata": ", ".join(
+            f"{key}={value}" for key, value in context.additional_metadata.items()
+        ),
+    }
+    lines = [f"{name}: {line(value, 400)}" for name, value in facts.items() if value]
+    return ["", "**Context:**", *lines] if lines else []
+
+
+def _link(link: Relationship, found: Detail) -> str:
+    arrow = wording.arrow(link, found.titles, [found.memory.id])
+    by = link.properties.invalidated_by
+    facts = [arrow, wording.period(link), by and f"replaced by link {by}", wording.context_of(link)]
+    return f"- {', '.join(filter(None, facts))} [link {link.id}]"
+
+
+def _version(version: Version) -> str:
+    memory = version.memory
+    return (
+        f"- Version {memory.version}, until {wording.time(version.replaced_at)}: "
+        f"{wording.title(memory, 200)}\n  {line(memory.content, 600)}\n"
+        f"  (importance {memory.importance}; tags: {line(', '.join(memory.tags)) or 'none'})"
+    )
