@@ -31,6 +31,15 @@ def replacing(path: Path, mode: int = 0o600) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
+def signature(path: Path) -> tuple[int, int, int] | None:
+    """A file's inode, size and time of change, which tell whether someone has touched it."""
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new name in a folder durable. Windows cannot, and need not."""
     with suppress(OSError):

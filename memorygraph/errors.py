@@ -7,10 +7,12 @@ MemoryGraphError
 ├── RelationshipError
 ├── ConfigurationError
 ├── DatabaseConnectionError
-│   └── DamagedStoreError
+│   ├── DamagedStoreError
+│   └── ReplacedStoreError
 ├── SchemaError
 ├── AccessError
 ├── QueryError
+├── StoppedError
 └── BackendError
 """
 
@@ -43,7 +45,7 @@ class MemoryNotFoundError(NotFoundError):
 
 
 class RelationshipError(MemoryGraphError):
-    """A link cannot be created or ended."""
+    """A link cannot be created or ended. If something is not there, `details` has it as `missing`."""
 
 
 class ConfigurationError(MemoryGraphError):
@@ -58,6 +60,14 @@ class DamagedStoreError(DatabaseConnectionError):
     """An embedded store cannot be used until it is repaired."""
 
 
+class ReplacedStoreError(DatabaseConnectionError):
+    """Someone has replaced or deleted files that an open store was writing to."""
+
+    @classmethod
+    def of(cls, path: object) -> "ReplacedStoreError":
+        return cls(f"{path} was replaced or deleted while the store was open. Try again.")
+
+
 class SchemaError(MemoryGraphError):
     """The store's schema is not one that this release can use."""
 
@@ -70,20 +80,24 @@ class QueryError(MemoryGraphError):
     """Cypher that a person or an agent wrote was refused, failed or was stopped."""
 
 
+class StoppedError(MemoryGraphError):
+    """A request was cancelled, or ran out of time. Nothing was changed."""
+
+
 class BackendError(MemoryGraphError):
     """The engine failed to run a query."""
 
 
-def to_wire(error: MemoryGraphError) -> dict[str, str]:
+def to_wire(error: MemoryGraphError) -> dict[str, Any]:
     """Describe an error so that another process can raise it again."""
     argument = error.memory_id if isinstance(error, MemoryNotFoundError) else error.message
-    return {"kind": type(error).__name__, "argument": argument}
+    return {"kind": type(error).__name__, "argument": argument, "details": error.details}
 
 
-def from_wire(described: dict[str, str]) -> MemoryGraphError:
+def from_wire(described: dict[str, Any]) -> MemoryGraphError:
     """Rebuild an error. A kind that only a later release knows becomes the base error."""
     kinds = [
         k for base in MemoryGraphError.__subclasses__() for k in (base, *base.__subclasses__())
     ]
     kind = next((k for k in kinds if k.__name__ == described["kind"]), MemoryGraphError)
-    return kind(described["argument"])
+    return kind(described["argument"], described.get("details"))

@@ -80,9 +80,10 @@ def named(backend: str, env: Mapping[str, str], home: Path, sqlite_path: Path) -
     if chosen := get("LADYBUGDB_PATH"):
         return Location("ladybugdb", absolute(chosen))
     if sqlite_path == absolute(str(home / "memory.db")):
-        return Location("ladybugdb", home / "graph.lbug")
+        return Location("ladybugdb", (home / "graph.lbug").resolve())
     # People give each project its own SQLite file to keep memories apart, so they stay apart.
-    return Location("ladybugdb", home / f"stores/{short_name(sqlite_path.stem, sqlite_path)}.lbug")
+    file = home / f"stores/{short_name(sqlite_path.stem, sqlite_path)}.lbug"
+    return Location("ladybugdb", file.resolve())
 
 
 def answers(location: Location) -> bool:

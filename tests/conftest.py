@@ -87,7 +87,7 @@ def agents():
 
     yield make
     for agent in made:
-        agent.service.close()
+        agent.shut()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 import httpx2
@@ -21,6 +21,7 @@ from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.daemon import local
 from memorygraph.daemon.service import Service
+from memorygraph.deadline import Deadline
 from memorygraph.errors import from_wire
 from memorygraph.interfaces.http import credentials
 
@@ -39,7 +40,8 @@ def tool_path(name):
 
 def raw(engine, statement, **arguments):
     """Run Cypher straight on an engine, as another program would."""
-    return engine.run(Query("raw", "", "", {}, (statement,)), arguments)
+    with closing(engine.connect()) as line:
+        return line.run(Query("raw", "", "", {}, (statement,)), arguments, Deadline())
 
 
 def id_in(reply):
@@ -127,9 +129,9 @@ class Agent(Window):
         self.service = service or Service(config)
         self.service.handle({"caller": self.caller})
 
-    def _exchange(self, message, attempts):
+    def _exchange(self, message, attempts, deadline):
         return json.loads(
-            json.dumps(local.answer(self.service, self.settings, json.loads(message)))
+            json.dumps(local.answer(self.service, self.settings, json.loads(message), deadline))
         )
 
     def beside(self, folder=None, **changed):
@@ -141,8 +143,21 @@ class Agent(Window):
         finally:
             os.chdir(before)
 
-    def restart(self, meanwhile=lambda: None):
+    @property
+    def kept(self):
+        """The store itself."""
+        return self.service.space.store
+
+    def rested(self):
+        """Wait until no chore is under way."""
+        eventually(lambda: not self.service.housekeeping.is_working)
+
+    def shut(self):
+        self.rested()
         self.service.close()
+
+    def restart(self, meanwhile=lambda: None):
+        self.shut()
         meanwhile()
         self.service = Service(self.settings)
         self.service.handle({"caller": self.caller})

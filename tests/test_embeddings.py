@@ -82,10 +82,10 @@ def test_another_model_embeds_again_and_a_misspelt_one_costs_nothing(reader, tmp
     reader.beside(embedding_model=str(tmp_path / "missing"))
     eventually(lambda: "needs tokenizer.json" in vectors.state)
     reader.beside().embedded()
-    assert vectors.batches == 1
+    assert reader.kept.passages.batches == 1
     shutil.copytree(tool_path("model"), tmp_path / "another")
     reader.beside(embedding_model=str(tmp_path / "another")).embedded()
-    assert vectors.batches == 2
+    assert reader.kept.passages.batches == 2
     assert reader.recall("canine obedience") == [key]
     assert reader.beside(embeddings=False).recall("canine obedience") == []
 

@@ -93,12 +93,12 @@ def test_an_export_that_was_edited_by_hand(agent, tmp_path):
 def test_pages_and_index_loads_that_are_cut_by_size_leave_nothing_out(agent, monkeypatch):
     monkeypatch.setattr("memorygraph.store.paging.PAGE_CHARACTERS", 1)
     monkeypatch.setattr("memorygraph.store.keywords.BULK_CHARACTERS", 1)
-    monkeypatch.setattr(agent.service.space.store.db.engine, "size", lambda: 16)
+    monkeypatch.setattr(agent.kept.db.engine, "size", lambda: 16)
     ids = [f"m{n:04}" for n in range(1200)]
     agent.load([{"id": key, "content": f"shared {key}"} for key in ids])
     assert agent.data("catch_up")["remaining"] == 700
     assert agent.data("search_memories", query="shared")["total"] == 1200
-    pages = [page.records.memories for page in paging.whole(agent.service.space.store, 500)]
+    pages = [page.records.memories for page in paging.whole(agent.kept, 500)]
     assert [memory.id for page in pages for memory in page] == ids
     assert max(map(len, pages)) == 200
 

@@ -18,23 +18,23 @@ import psutil
 import pytest
 
 from memorygraph import wire
-from memorygraph.backup import rebuilding
+from memorygraph.backup import repairing
 from memorygraph.models import BackendError, DatabaseConnectionError
 from tests.support import eventually
 
 # A daemon that kills itself just before, or just after, its nth run of a query.
 DOOMED = """
 import os, sys
-from memorygraph.engines.ladybug import Ladybug
+from memorygraph.engines.ladybug_connection import LadybugConnection
 from memorygraph.daemon import server
 name, left, when = sys.argv[1], int(sys.argv[2]), sys.argv[3]
-run = Ladybug.run
-def fatal(engine, query, arguments):
+run = LadybugConnection.run
+def fatal(line, query, *arguments):
     global left
     left -= query.name == name
-    rows = [] if (left, when) == (0, "before") else run(engine, query, arguments)
+    rows = [] if (left, when) == (0, "before") else run(line, query, *arguments)
     return rows if left else os.kill(os.getpid(), 9)
-Ladybug.run = fatal
+LadybugConnection.run = fatal
 server.main()
 """
 
@@ -62,7 +62,7 @@ def assert_whole(home, ids, agents):
     assert window.data("search_memories", query="said")["total"] == len(ids)
     assert not any(finding["fix"] for finding in window.data("check")["findings"])
     home.stop()
-    rebuilding.repair(home.settings(), lambda _: None)
+    repairing.repair(home.settings(), lambda _: None)
     assert agents(home.settings()).everything() == stored
 
 

@@ -3,22 +3,27 @@
 import re
 from contextlib import suppress
 
+import pytest
+
 from memorygraph import catalogue
 from memorygraph.admin import files
-from memorygraph.backup import rebuilding
-from memorygraph.engines.ladybug import Ladybug
+from memorygraph.catalogue import loading
+from memorygraph.engines.ladybug_connection import LadybugConnection
 from memorygraph.models import RelationshipError
 from tests import workload
 from tests.support import FIXTURES, ROOT
 
 # Only the adapters for servers run these. tests/engines runs them, and Neo4j's checker reads all.
+DIALECTS = ("ladybug", "falkor", "neo4j", "memgraph")
 FOR_SERVERS = {"engine/add_lock", "engine/lock", "engine/revision"}
 
 
 def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeypatch):
-    used, run = set(), Ladybug.run
+    used, run = set(), LadybugConnection.run
     monkeypatch.setattr(
-        Ladybug, "run", lambda e, query, given: used.add(query.name) or run(e, query, given)
+        LadybugConnection,
+        "run",
+        lambda c, query, *rest: used.add(query.name) or run(c, query, *rest),
     )
     agent = agents(home.settings(**with_model))
     agent.restart()
@@ -32,7 +37,12 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
         agent.link("m1", "CAUSES", "m0")
     (link,) = agent.data("get_relationship_history", memory_id="m0")["links"]
     agent.data("end_relationship", relationship_id=link["id"])
-    agent.data("apply_change", change={"deleted_links": [link], "settings": {"kept:x": ""}})
+    agent.data(
+        "apply_change",
+        change={
+            "deleted_links": [link],
+        },
+    )
     agent.data("assign_tenant", ids=["m0"], tenant_id="acme")
     agent.data(
         "run_query",
@@ -44,30 +54,57 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
         "audit": {},
         "changes": {"after": "0"},
         "search_memories": {"query": "xonnection", "search_tolerance": "fuzzy"},
+        "recall_memories": {"query": "note", "as_of": "2020-01-01"},
         "reindex": {},
         "catch_up": {},
     }.items():
         agent.call(operation, arguments)
-    store = agent.service.space.store
-    store.rest()
-    with store.db.lock:
-        agent.service.space.vectors.close()
-        rebuilding.compact(agent.settings.location, store)
+    agent.search("note", relationship_filter="CAUSES")
+    agent.load(
+        [{"id": f"p{n}", "type": "problem", "content": f"Slow page {n}"} for n in range(110)]
+    )
+    agent.search("slow page")
+    agent.data("briefing")
+    agent.kept.prune()
+    agent.data("compact")
     assert catalogue.load("ladybug").keys() - used == FOR_SERVERS
 
 
 def test_no_other_engine_has_a_file_that_nothing_names():
     source = "".join(file.read_text() for file in (ROOT / "memorygraph").rglob("*.py"))
+    cypher = "".join(file.read_text() for file in catalogue.ROOT.rglob("*.cypher"))
     for file in catalogue.ROOT.rglob("*.cypher"):
         stem, _, dialect = file.stem.partition(".")
         name = f"{file.parent.name}/{stem}"
-        assert dialect in ("", "ladybug", "falkor", "neo4j", "memgraph"), file
-        assert name in catalogue.load("ladybug").keys() - FOR_SERVERS or f'"{name}"' in source, file
+        assert dialect in ("", "bolt", *DIALECTS), file
+        is_included = file.parent.name == "fragments" and "{{" + stem in cypher
+        is_toured = name in catalogue.load("ladybug").keys() - FOR_SERVERS
+        assert is_included or is_toured or f'"{name}"' in source, file
 
 
-def test_every_query_that_finds_memories_limits_them_to_the_callers():
-    """The others are the store's own upkeep, or are given only ids that the caller can see."""
-    for name, query in catalogue.load("ladybug").items():
-        is_upkeep = name.startswith(("adopt/", "engine/", "index/", "migrations/")) or query.writes
-        if re.search(r":Memory\b", query.source) and not is_upkeep:
-            assert "sees" in query.parameters, name
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_no_read_loads_with_a_visibility_fragment_taken_out(dialect):
+    files, tried = loading.sources(dialect), set()
+    for name, query in catalogue.load(dialect).items():
+        for guard in re.finditer(r"\{\{\w*visible \w+\}\}", query.source):
+            without = query.source[: guard.start()] + "true" + query.source[guard.end() :]
+            with pytest.raises(catalogue.CatalogueError, match=r"lacks the `\w*visible`"):
+                catalogue.parse(name, without, files)
+            tried.add(name)
+    assert {"search/vectors", "links/leaving", "events/after"} <= tried
+
+
+def test_the_unguarded_reads_are_the_stores_own_upkeep_and_no_fragment_finds_memories():
+    for file in catalogue.ROOT.rglob("*.cypher"):
+        text, name = file.read_text(), f"{file.parent.name}/{file.name}"
+        if "Unguarded:" in text:
+            assert name.startswith(("adopt/", "index/", "events/page", "links/types_in_use")), name
+        if name.startswith("fragments/"):
+            assert not re.search(r":Memory(Entry|Event)?\b", text), name
+
+
+def test_queries_are_run_only_by_the_store():
+    names = "|".join(catalogue.load("ladybug"))
+    for file in (ROOT / "memorygraph").rglob("*.py"):
+        if file.parent.name not in ("store", "engines"):
+            assert not re.search(rf'\.(run|column|value)\(\s*"({names})"', file.read_text()), file

@@ -5,7 +5,7 @@ import json
 import tarfile
 
 from memorygraph import MemoryGraph, models
-from memorygraph.backup import rebuilding
+from memorygraph.backup import repairing
 from memorygraph.interfaces.http import original_cloud, rest
 from memorygraph.interfaces.mcp import tools
 from scripts import generate
@@ -63,7 +63,7 @@ def test_a_store_of_the_first_format_opens_whole_and_so_does_its_safety_copy(hom
         assert has_all(agent.everything(), expected)
         assert agent.recall("nightly warehouse csv")[0] == "legacy-csv-import"
         assert [key["user"] for key in agent.data("list_keys")["keys"]] == ["ana"]
-        agent.restart(lambda: rebuilding.repair(agent.settings, lambda _: None))
+        agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
 
 
 def test_generated_files_are_fresh():

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from memorygraph.admin import files
-from memorygraph.backup import backups, rebuilding
-from memorygraph.daemon.service import Service
+from memorygraph.backup import backups, compacting, repairing, snapshots
 from memorygraph.models import DamagedStoreError, ValidationError
+from memorygraph.store import paging
 from tests import workload
 from tests.support import FIXTURES, eventually
 
@@ -150,19 +150,24 @@ def test_a_snapshot_taken_amid_writes_rebuilds_the_store(agent, monkeypatch):
     steps = workload.answers(agent.beside(), steps=200)
     for _ in range(80):
         next(steps)
-    page = backups.paging._read
-    monkeypatch.setattr(backups, "PAGE", 2)
+    whole = paging.whole
+    monkeypatch.setattr(snapshots, "PAGE", 2)
     with monkeypatch.context() as patch:
 
         def amid_writes(*arguments):
-            for _ in range(4):
-                next(steps)
-            return page(*arguments)
+            for page in whole(*arguments):
+                yield page
+                for _ in range(4):
+                    next(steps)
 
-        patch.setattr(backups.paging, "_read", amid_writes)
-        agent.data("backup")
+        patch.setattr(paging, "whole", amid_writes)
+        snapshot = json.loads(Path(agent.data("backup")["path"]).read_text())
+    ids = {memory["id"] for memory in snapshot["memories"]}
+    links = snapshot["relationships"] + snapshot["ended_relationships"]
+    assert links
+    assert {link[end] for link in links for end in ("from_memory_id", "to_memory_id")} <= ids
     before = agent.everything()
-    agent.restart(lambda: rebuilding.repair(agent.settings, lambda _: None))
+    agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
     assert agent.everything() == before
 
 
@@ -172,7 +177,7 @@ def test_snapshots_follow_the_journal_and_rotation_bounds_them(agent, monkeypatc
     kept = agent.service.space.backups
     for number in range(120):
         agent.tool("delete_memory", memory_id=agent.store(f"Passing {number}"))
-        eventually(lambda: not kept.is_working)
+        agent.rested()
     assert 2 < len(kept.snapshots()) < 12
     assert kept.size() < 80_000
     assert kept.snapshots()[0].after > 0
@@ -185,7 +190,7 @@ def test_snapshots_follow_the_journal_and_rotation_bounds_them(agent, monkeypatc
 
 def test_an_engine_upgrade_begins_with_a_snapshot_that_import_reads(agent, homes, agents):
     agent.store("Before the upgrade")
-    agent.service.space.store.db.set("engine_version", "0.1")
+    agent.kept.set({"engine_version": "0.1"})
     agent.restart()
     snapshot = agent.service.space.backups.snapshots()[-1]
     assert snapshot.reason == "upgrade"
@@ -202,26 +207,27 @@ def test_a_bloated_file_is_compacted_on_leaving(agent, monkeypatch):
     ]
     agent.load(junk)
     agent.data("apply_change", change={"deleted": [memory["id"] for memory in junk]})
-    agent.service.space.store.rest()
+    agent.kept.db.release_memory()
     before = agent.data("health")["database_size_bytes"]
-    agent.service.close(may_compact=True)
-    agent.service = Service(agent.settings)
+    eventually(agent.service.may_leave)
+    agent.restart()
     assert agent.data("health")["database_size_bytes"] < before / 3
     assert agent.raw("store_memory", {"content": "Kept"}, "request") == kept
     assert agent.recall("kept") == [kept["id"]]
 
 
-def test_a_store_in_use_asks_to_be_compacted_only_after_many_writes(agent, monkeypatch):
-    monkeypatch.setattr(rebuilding, "MEGABYTE", 0)
-    monkeypatch.setattr(rebuilding, "LEAST_WRITES", 70)
-    asked = []
+def test_a_store_in_use_is_compacted_only_after_many_writes(agent, monkeypatch):
+    monkeypatch.setattr(compacting, "MEGABYTE", 0)
+    monkeypatch.setattr(compacting, "LEAST_WRITES", 70)
+    compacted = []
     for _ in range(2):
         for number in range(25):
             agent.tool("delete_memory", memory_id=agent.store(f"Passing {number}"))
         for _ in range(2):
             agent.service.use_quiet_moment()
-        asked.append(agent.service.wants_compacting)
-    assert asked == [False, True]
+            agent.rested()
+        compacted.append(bool(agent.kept.setting("last_built")))
+    assert compacted == [False, True]
 
 
 def test_the_doctor_finds_a_hole_in_the_index(home):

@@ -3,15 +3,12 @@
 // $wanted: [{kind: string, text: string}]
 // $kinds: int
 // $has_evidence: bool?
-// $now: time
-// $limit: int
-// $sees: [string]?
-MATCH (m:Memory)-[r]->(other:Memory)
-WHERE r.from_id IS NOT NULL AND r.valid_from <= $now AND (r.valid_until IS NULL OR r.valid_until > $now)
-  AND ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
-  AND ($sees IS NULL OR other.audience IN $sees OR other.circle IN $sees)
+// $limit: count
+// __TYPES__: link_types?
+MATCH (m:Memory)-[r __TYPES__]->(other:Memory)
+WHERE {{link_is_current r}} AND {{visible m}} AND {{visible other}}
 WITH r.id AS id, r.strength AS strength, r.facets AS facets
-WHERE $has_evidence IS NULL OR any(f IN facets WHERE f STARTS WITH 'evidence:') = $has_evidence
+[[ WHERE any(f IN facets WHERE f STARTS WITH 'evidence:') = $has_evidence ]]
 UNWIND facets + ['all:'] AS facet
 UNWIND $wanted AS way
 WITH id, strength, way.kind AS kind, way.text AS text, facet

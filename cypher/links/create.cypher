@@ -1,5 +1,6 @@
 // Add links of one type. A link repeats the ids of its ends, because LadybugDB reports the wrong
 // start node for a link that was matched without a direction.
+// __TYPE__: link_type
 // $rows: [{id: string, from_id: string, to_id: string, strength: float, confidence: float,
 //   context: string?, facets: [string], valid_from: time, valid_until: time?, recorded_at: time,
 //   end_recorded_at: time?, planned_until: time?, invalidated_by: string?, details: string}]

@@ -1,4 +1,5 @@
 // Delete links of one type.
+// __TYPE__: link_type
 // $rows: [{id: string, from_id: string}]
 UNWIND $rows AS row
 MATCH (:Memory {id: row.from_id})-[r:__TYPE__]->(:Memory)

@@ -1,4 +1,5 @@
 // Overwrite links of one type.
+// __TYPE__: link_type
 // $rows: [{id: string, from_id: string, to_id: string, strength: float, confidence: float,
 //   context: string?, facets: [string], valid_from: time, valid_until: time?, recorded_at: time,
 //   end_recorded_at: time?, planned_until: time?, invalidated_by: string?, details: string}]

@@ -1,7 +1,6 @@
-// Memories by id, as they read today.
+// Those of these memories that were there at the time asked about, as they read today.
 // $ids: [string]
-// $sees: [string]?
 UNWIND $ids AS wanted
 MATCH (m:Memory {id: wanted})
-WHERE ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+[[ WHERE {{visible m}} AND {{existed m}} ]]
 RETURN m

@@ -1,5 +1,6 @@
 // Memories, their versions and links, and the store's own bookkeeping.
 // Times are ISO 8601 text in UTC at a fixed width, so they compare correctly on every engine.
+// __TYPE__: link_type
 CREATE NODE TABLE MemoryMigration (number INT64 PRIMARY KEY, name STRING, checksum STRING, applied_at STRING);
 CREATE NODE TABLE MemorySetting (name STRING PRIMARY KEY, value STRING);
 CREATE NODE TABLE MemoryReceipt (id STRING PRIMARY KEY, result STRING, written_at STRING, sequence INT64);

@@ -1,10 +1,9 @@
 // The memories that name a file among their files_involved, the most important first.
 // $names: [string]
 // $projects: [string]
-// $sees: [string]?
 MATCH (m:Memory)
-WHERE m.version IS NOT NULL AND (m.project IS NULL OR m.project IN $projects)
-  AND ($sees IS NULL OR m.audience IN $sees OR m.circle IN $sees)
+WHERE {{adopted m}} AND (m.project IS NULL OR m.project IN $projects)
+  AND {{visible m}}
   AND any(name IN $names WHERE name IN m.files_involved)
 RETURN m.id AS id
 ORDER BY m.importance DESC, m.created_at DESC, id

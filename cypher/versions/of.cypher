@@ -3,6 +3,6 @@
 // $ids: [string]
 // $at: time?
 MATCH (v:MemoryVersion)
-WHERE v.memory_id IN $ids AND ($at IS NULL OR v.replaced_at > $at)
+WHERE v.memory_id IN $ids [[ AND v.replaced_at > $at ]]
 RETURN v
 ORDER BY v.memory_id, v.version

@@ -11,9 +11,9 @@ from memorygraph.disk import replacing
 from memorygraph.errors import ValidationError
 from memorygraph.formats import cypher_script, detection, json_format, markdown
 from memorygraph.formats.records import batches
+from memorygraph.models.pages import Page, consistent, in_turn
 from memorygraph.models.records import Change
-from memorygraph.models.results import Imported, Page
-from memorygraph.store import paging
+from memorygraph.models.results import Imported
 
 # Told the name of a phase, how much of it is done, and how much there is, if that is known.
 Progress = Callable[[str, int, int | None], None]
@@ -96,9 +96,13 @@ def finish_indexing(client: Client, total: int, progress: Progress = silently) -
 
 
 def pages(client: Client, progress: Progress = silently) -> Iterator[Change]:
-    """Read the whole store."""
+    """Read the memories that there are now. A link comes once both its memories have."""
+
+    def page_after(last: str) -> Page:
+        return Page(**client.call("export_page", {"after": last, "with_ids": not last}))
+
     done = 0
-    for page in paging.pages(lambda after: Page(**client.call("export_page", {"after": after}))):
+    for page in consistent(in_turn(page_after)):
         yield page.records
         done += len(page.records.memories)
         progress("Exporting", done, page.total)

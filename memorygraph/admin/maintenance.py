@@ -1,12 +1,11 @@
-"""Steps that go over a whole store. Most need its file to themselves."""
+"""Steps that go over a whole store."""
 
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from memorygraph.admin import files
-from memorygraph.backup import rebuilding
-from memorygraph.backup.opening import open_store
+from memorygraph.backup import repairing
 from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.errors import ConfigurationError, MemoryNotFoundError
@@ -16,16 +15,13 @@ from memorygraph.settings import Settings
 def repair(client: Client, progress: Callable[[int], None]) -> tuple[Path | None, list[str]]:
     """Set the store aside and rebuild it. Give where the old one went, and what was lost."""
     with connection.alone(_embedded(client.settings)):
-        return rebuilding.repair(client.settings, progress)
+        return repairing.repair(client.settings, progress)
 
 
 def compact(client: Client) -> None:
     """Copy the store into a new file, which has no dead space and nothing that was deleted."""
-    with connection.alone(_embedded(client.settings)):
-        store, backups = open_store(client.settings)
-        assert backups
-        with closing(store), closing(backups.journal):
-            rebuilding.compact(client.settings.location, store)
+    _embedded(client.settings)
+    client.call("compact")
 
 
 def purge(client: Client, memory_id: str) -> list[Path]:

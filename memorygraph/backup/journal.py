@@ -12,11 +12,20 @@ from contextlib import contextmanager
 from io import FileIO
 from pathlib import Path
 
-from memorygraph.disk import replacing, sync_folder
-from memorygraph.errors import BackendError
+from pydantic import BaseModel
+
+from memorygraph.disk import replacing, signature, sync_folder
+from memorygraph.errors import BackendError, ReplacedStoreError
 from memorygraph.models.records import Commit
 
 _sync = getattr(os, "fdatasync", os.fsync)
+
+
+class _Heading(BaseModel):
+    """As much of a commit as finding the journal's end needs."""
+
+    sequence: int
+    is_raw: bool = False
 
 
 class Journal:
@@ -34,15 +43,31 @@ class Journal:
         """The files in order, by the number of their first commit."""
         return {int(f.stem[8:]): f for f in sorted(self._folder.glob("journal-*[0-9].jsonl"))}
 
+    def find_end(self) -> int:
+        """Read the last segment, and give the number of damaged bytes that follow its last commit."""
+        if not (segments := self.segments()):
+            return 0
+        first = max(segments)
+        self.last, self.bytes_since_cut = first - 1, 0
+        for number, text, end in _lines(segments[first]):
+            self.last, self.bytes_since_cut = number, end
+            if _Heading.model_validate_json(text).is_raw:
+                self.last_raw = number
+        return segments[first].stat().st_size - self.bytes_since_cut
+
     def open(self) -> None:
-        """Go on with the last segment. What a crash tore off its end was never acknowledged."""
-        for first, path in list(self.segments().items())[-1:]:
-            self.last, self.bytes_since_cut = first - 1, 0
-            for number, text, end in _lines(path):
-                self.last, self.bytes_since_cut = number, end
-                self.last_raw = number if text.endswith(b'"is_raw":true}') else self.last_raw
-            self._file = FileIO(path, "a")
+        """Go on after the end that was found. What a crash tore off was never acknowledged."""
+        if (segments := self.segments()) and not self._file:
+            self._file = FileIO(segments[max(segments)], "a")
             self._file.truncate(self.bytes_since_cut)
+
+    def check_file(self) -> None:
+        """Raise `ReplacedStoreError` unless what we append to is what a restart would read."""
+        if self._file:
+            path = Path(self._file.name)
+            ours = os.fstat(self._file.fileno()).st_ino, self.bytes_since_cut
+            if (signature(path) or ())[:2] != ours:
+                raise ReplacedStoreError.of(path)
 
     def cut(self, after: int) -> None:
         """Begin a new segment for the commits after this one."""
@@ -51,11 +76,13 @@ class Journal:
         if self._file:
             self._file.close()
         self._file, self.last, self.bytes_since_cut = file, after, 0
+        file.truncate(0)
 
     @contextmanager
     def recording(self, commit: Commit) -> Iterator[None]:
         """Have a commit on disk by the end of the block, unless the block fails."""
         assert self._file
+        self.check_file()
         line, before = _line(commit), self.bytes_since_cut
         try:
             rest = memoryview(line)
@@ -74,6 +101,7 @@ class Journal:
             ) from None
         self.last, self.bytes_since_cut = commit.sequence, before + len(line)
         self.last_raw = commit.sequence if commit.is_raw else self.last_raw
+        self.check_file()
 
     def commits(self, after: int) -> Iterator[Commit]:
         """The commits after this one. A damaged line shows as a gap in their numbers."""
@@ -86,19 +114,26 @@ class Journal:
 
     def rewrite(self, change: Callable[[Commit], object]) -> None:
         """Let a function alter every commit."""
-        for path in self.segments().values():
-            with replacing(path) as out:
-                for _, text, _ in _lines(path):
-                    change(commit := Commit.model_validate_json(text))
-                    out.write(_line(commit).decode())
-        if self._file:
-            self._file.close()
-        self.open()
+        # Windows cannot replace a file that is open.
+        self._close_file()
+        try:
+            for path in self.segments().values():
+                with replacing(path) as out:
+                    for _, text, _ in _lines(path):
+                        change(commit := Commit.model_validate_json(text))
+                        out.write(_line(commit).decode())
+        finally:
+            self.find_end()
+            self.open()
 
     def close(self) -> None:
         self._syncer.shutdown()
+        self._close_file()
+
+    def _close_file(self) -> None:
         if self._file:
             self._file.close()
+            self._file = None
 
 
 def _line(commit: Commit) -> bytes:
@@ -113,11 +148,8 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes, int]]:
         for line in file:
             end += len(line)
             number, _, rest = line.partition(b" ")
-            text = rest[9:-1]
-            opening = b'{"sequence":%s,' % number
-            if (
-                line.endswith(b"\n")
-                and text.startswith(opening)
-                and rest[:8] == b"%08x" % zlib.crc32(text)
-            ):
+            checksum, text = rest[:8], rest[9:-1]
+            is_whole = line.endswith(b"\n") and checksum == b"%08x" % zlib.crc32(text)
+            # The checksum does not cover the number, which the commit repeats.
+            if is_whole and text and number == b"%d" % _Heading.model_validate_json(text).sequence:
                 yield int(number), text, end

@@ -10,7 +10,7 @@ from memorygraph.errors import BackendError, DamagedStoreError, DatabaseConnecti
 from memorygraph.models import fields
 from memorygraph.settings import Settings
 from memorygraph.store import schema
-from memorygraph.store.store import Store
+from memorygraph.store.store import NO_OBSERVERS, Observers, Store
 
 # A word that a store and its safety copy share, and no other pair does.
 IDENTITY = "identity"
@@ -19,7 +19,9 @@ _ENGINE = "engine_version"
 log = logging.getLogger(__name__)
 
 
-def open_store(settings: Settings) -> tuple[Store, Backups | None]:
+def open_store(
+    settings: Settings, observers: Observers = NO_OBSERVERS
+) -> tuple[Store, Backups | None]:
     """A server has backups of its own, and gets none from us."""
     try:
         with ExitStack() as on_failure:
@@ -28,12 +30,13 @@ def open_store(settings: Settings) -> tuple[Store, Backups | None]:
                 make_private_dir(settings.backup_dir)
                 backups = Backups(settings.backup_dir)
                 on_failure.callback(backups.journal.close)
-                backups.journal.open()
+                backups.journal.find_end()
                 backups = _inspect(settings, backups)
-            store = on_failure.enter_context(closing(Store.open(settings.location)))
+                observers = observers._replace(journal=backups.journal.recording)
+            store = on_failure.enter_context(closing(Store.open(settings.location, observers)))
             if backups:
                 _agree(store, backups)
-            store.mend()
+            store.adopt()
             if backups and not backups.covers(store):
                 backups.take(store, "start")
             on_failure.pop_all()
@@ -67,7 +70,7 @@ def _inspect(settings: Settings, backups: Backups) -> Backups:
             raise lost
         return backups
     with closing(Store.peek(settings.location)) as store:
-        identity = None if schema.is_new(store.db) else store.db.setting(IDENTITY)
+        identity = None if schema.is_new(store.db) else store.setting(IDENTITY)
         if not identity:
             if has_held_writes:
                 raise lost
@@ -79,9 +82,7 @@ def _inspect(settings: Settings, backups: Backups) -> Backups:
             folder.rename(f"{folder}.replaced-{fields.now():%Y%m%dT%H%M%S}")
             make_private_dir(folder)
             backups = Backups(folder)
-        is_upgrade = (
-            schema.pending(store.db) or store.db.setting(_ENGINE) != store.db.engine.version
-        )
+        is_upgrade = schema.pending(store.db) or store.setting(_ENGINE) != store.db.engine.version
         if is_upgrade and store.sequence >= backups.journal.last:
             try:
                 backups.take(store, "upgrade")
@@ -100,16 +101,15 @@ def _agree(store: Store, backups: Backups) -> None:
         store.replay(commit)
     if store.sequence < backups.journal.last:
         raise DamagedStoreError(f"The store lacks writes that {backups.folder} holds")
-    identity = store.db.setting(IDENTITY) or uuid.uuid4().hex
+    backups.journal.open()
+    identity = store.setting(IDENTITY) or uuid.uuid4().hex
     wanted = {IDENTITY: identity, _ENGINE: store.db.engine.version}
-    if changed := {k: value for k, value in wanted.items() if store.db.setting(k) != value}:
-        for name, value in changed.items():
-            store.db.set(name, value)
-        store.db.settle()
+    if changed := {k: value for k, value in wanted.items() if store.setting(k) != value}:
+        store.set(changed)
+        store.db.checkpoint()
     if identity_of(backups) != identity:
         with replacing(backups.folder / IDENTITY) as out:
             out.write(identity)
     if not backups.covers(store):
         backups.take(store, "start")
     backups.rotate()
-    store.journal = backups.journal.recording

@@ -14,8 +14,13 @@ from typing import NamedTuple
 
 from memorygraph.disk import replacing, sync_folder
 from memorygraph.formats import json_format, records
+from memorygraph.models.pages import consistent
 from memorygraph.models.records import Change
+from memorygraph.store import paging
+from memorygraph.store.store import Store
 
+# A checkpoint waits for at most one page.
+PAGE = 200
 _TIME = "%Y%m%dT%H%M%S.%fZ"
 _NAME = re.compile(r"snapshot-(\d{12})-([\dT.]+Z)-(\w+)-(\w{12})\.json")
 
@@ -47,6 +52,12 @@ def found_in(folder: Path) -> list[Snapshot]:
         for m, path in names
         if m
     )
+
+
+def take(store: Store, folder: Path, after: int, settings: Mapping[str, str], reason: str) -> Path:
+    """Write a snapshot that begins after a commit."""
+    pages = (page.records for page in consistent(paging.whole(store, PAGE)))
+    return publish(draft(folder, pages, settings), after, store.now(), reason)
 
 
 def draft(folder: Path, pages: Iterable[Change], settings: Mapping[str, str]) -> Path:

@@ -2,30 +2,38 @@
 
 import json
 import os
-import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 from memorygraph import errors, projects, wire
 from memorygraph.client import connection
+from memorygraph.deadline import Deadline
 from memorygraph.settings import Settings
 
 ATTEMPTS = 6
 # Long enough for a first start that brings in a very large store.
 TIMEOUT_SECONDS = 1800.0
-_TIMES = ("as_of", "known_at", "since", "valid_from", "valid_until", "at")
+_TIMES = (
+    "as_of",
+    "known_at",
+    "since",
+    "valid_from",
+    "valid_until",
+    "at",
+    "created_after",
+    "created_before",
+)
 
 
 class Client:
-    """Safe to share between threads, whose calls it sends one at a time."""
+    """Safe to share between threads. Calls that overlap each take a connection of their own."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._lock = threading.Lock()
-        self._connection: connection.Connection | None = None
+        self._idle: list[connection.Connection] = []
         folder = _own_folder()
         self.caller: dict[str, Any] = {
             "project": projects.working_in(folder),
@@ -36,24 +44,50 @@ class Client:
             "embedding_model": settings.embedding_model,
         }
 
-    def call(self, operation: str, arguments: Mapping[str, Any] | None = None) -> Any:
-        """Run an operation, and give its result as JSON data."""
-        return self._request(operation, arguments or {}, as_text=False)
+    def call(
+        self,
+        operation: str,
+        arguments: Mapping[str, Any] | None = None,
+        deadline: Deadline | None = None,
+    ) -> Any:
+        """Run an operation, and give its result as JSON data. Cancelling the deadline stops it."""
+        return self.send(self.message(operation, arguments or {}), deadline)["result"]
 
-    def text(self, operation: str, arguments: Mapping[str, Any] | None = None) -> str:
+    def text(
+        self,
+        operation: str,
+        arguments: Mapping[str, Any] | None = None,
+        deadline: Deadline | None = None,
+    ) -> str:
         """Run an operation, and give its result as an agent reads it."""
-        return str(self._request(operation, arguments or {}, as_text=True))
+        message = self.message(operation, arguments or {}) | {"as_text": True}
+        return str(self.send(message, deadline)["result"])
 
     def warm_up(self) -> None:
         """Start the daemon ahead of the first call, which reports any trouble."""
-        with self._lock, suppress(OSError, errors.MemoryGraphError):
-            self._connected()
+        with suppress(OSError, errors.MemoryGraphError):
+            self._idle.append(self._connection())
 
     def close(self) -> None:
-        with self._lock:
-            self._disconnect()
+        """Let go of the daemon. A later call connects again."""
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
 
-    def send(self, message: Mapping[str, Any]) -> dict[str, Any]:
+    def message(self, operation: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Make the message of `wire` that asks for an operation."""
+        # The project is identified here, where a relative path has a meaning.
+        path = named_path(arguments)
+        return {
+            # Every attempt has the same id, so the service can tell that a write is already done.
+            "id": os.urandom(16).hex(),
+            "operation": operation,
+            "arguments": {k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()},
+            "caller": self.caller | {"named_project": projects.identify(path) if path else []},
+            "as_text": False,
+        }
+
+    def send(self, message: Mapping[str, Any], deadline: Deadline | None = None) -> dict[str, Any]:
         """Send a message of `wire` as it is, and give the whole answer. An error is raised."""
         encoded = wire.encode(message)
         if len(encoded) > wire.MAX_MESSAGE_BYTES:
@@ -63,50 +97,41 @@ class Client:
             )
         # A raw write has no receipt, so it must not be sent twice.
         attempts = 1 if message["arguments"].get("may_write") else ATTEMPTS
-        with self._lock:
-            answer = self._exchange(encoded, attempts)
+        answer = self._exchange(encoded, attempts, deadline or Deadline())
         if "error" in answer:
             raise errors.from_wire(answer["error"])
         return answer
 
-    def _request(self, operation: str, arguments: Mapping[str, Any], *, as_text: bool) -> Any:
-        # The project is identified here, where a relative path has a meaning.
-        path = named_path(arguments)
-        # Every attempt has the same id, so the service can tell that a write is already done.
-        message = {
-            "id": os.urandom(16).hex(),
-            "operation": operation,
-            "arguments": {k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()},
-            "caller": self.caller | {"named_project": projects.identify(path) if path else []},
-            "as_text": as_text,
-        }
-        return self.send(message)["result"]
-
-    def _exchange(self, message: bytes, attempts: int) -> dict[str, Any]:
+    def _exchange(self, message: bytes, attempts: int, deadline: Deadline) -> dict[str, Any]:
         for _ in range(attempts):
             try:
-                return self._connected().exchange(message, TIMEOUT_SECONDS)
-            except BaseException as error:
-                # Whatever went wrong, a late answer must not be taken for the next call's.
-                self._disconnect()
-                if isinstance(error, TimeoutError):
-                    break
-                if not isinstance(error, OSError):
-                    raise
+                with ExitStack() as on_failure:
+                    line = self._connection()
+                    # Whatever goes wrong, a late answer must not be taken for the next call's.
+                    on_failure.callback(line.close)
+                    with deadline.interrupted_by(line.hang_up):
+                        answer = line.exchange(message, TIMEOUT_SECONDS)
+                    if not deadline.cancelled.is_set():
+                        on_failure.pop_all()
+                        self._idle.append(line)
+                    return answer
+            except TimeoutError:
+                break
+            except OSError:
+                deadline.check()
+                # The other connections led to the same daemon.
+                self.close()
         raise errors.DatabaseConnectionError(
             "The daemon keeps stopping or does not answer, so the request may not have been "
             f"carried out. Its log is {self.settings.run_dir / wire.LOG_FILE}. If the store is "
             "damaged, `memorygraph repair` rebuilds it."
         )
 
-    def _connected(self) -> connection.Connection:
-        self._connection = self._connection or connection.connect(self.settings, self.caller)
-        return self._connection
-
-    def _disconnect(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+    def _connection(self) -> connection.Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return connection.connect(self.settings, self.caller)
 
 
 def _own_folder() -> str:

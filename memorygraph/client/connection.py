@@ -19,6 +19,8 @@ START_SECONDS = 60
 # A repair or a compaction of a very large store may have it for this long.
 BUSY_SECONDS = 1800
 GREETING_SECONDS = 20
+# After this long without an answer, we look whether the daemon has been suspended.
+PATIENCE_SECONDS = 2
 MAX_LOG_BYTES = 2**20
 
 
@@ -28,10 +30,13 @@ class Connection:
     def __init__(self, run_dir: Path, caller: dict[str, Any]) -> None:
         try:
             address = json.loads((run_dir / wire.ADDRESS_FILE).read_bytes())
-            token = address["token"]
+            token, self.pid = address["token"], int(address["pid"])
         except (ValueError, KeyError, TypeError):
             raise ConnectionError("the daemon's address is damaged") from None
         is_local = "socket" in address
+        if not is_local and not _is_held(run_dir):
+            # The daemon was killed, and another program may have its port by now.
+            raise ConnectionError("the daemon's address is stale")
         self._socket = socket.socket(socket.AF_UNIX if is_local else socket.AF_INET)
         self._stream = self._socket.makefile("rb")
         try:
@@ -39,21 +44,36 @@ class Connection:
             answer = self.exchange(
                 wire.encode({"token": token, "caller": caller}), GREETING_SECONDS
             )
-        except OSError as error:
+        except (OSError, DatabaseConnectionError) as error:
             self.close()
             if isinstance(error, TimeoutError):
                 raise DatabaseConnectionError(
-                    f"The daemon (process {address['pid']}) does not answer. End that process."
+                    f"The daemon (process {self.pid}) does not answer. End that process."
                 ) from None
             raise
         self.release: list[int] = answer["release"]
-        self.pid: int = answer["pid"]
 
     def exchange(self, message: bytes, timeout: float) -> dict[str, Any]:
         """Send a message and wait for its answer."""
+        deadline, unsent = time.monotonic() + timeout, memoryview(message)
+        self._socket.settimeout(PATIENCE_SECONDS)
+        while True:
+            try:
+                while unsent:
+                    unsent = unsent[self._socket.send(unsent) :]
+                self._socket.recv(1, socket.MSG_PEEK)
+                break
+            except TimeoutError:
+                self._check_running()
+                if time.monotonic() > deadline:
+                    raise
         self._socket.settimeout(timeout)
-        self._socket.sendall(message)
         return wire.receive(self._stream)
+
+    def hang_up(self) -> None:
+        """Cancel the request under way, from another thread."""
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
 
     def stop_daemon(self) -> None:
         """Ask the daemon to leave, and close."""
@@ -64,6 +84,16 @@ class Connection:
     def close(self) -> None:
         self._stream.close()
         self._socket.close()
+
+    def _check_running(self) -> None:
+        import psutil
+
+        with suppress(psutil.Error):
+            if psutil.Process(self.pid).status() == psutil.STATUS_STOPPED:
+                raise DatabaseConnectionError(
+                    f"The daemon (process {self.pid}) is suspended, so the request was cancelled. "
+                    f"Resume it with `kill -CONT {self.pid}`, or end it with `kill -9 {self.pid}`."
+                )
 
 
 def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
@@ -156,7 +186,7 @@ def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
     lean = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
     with log.open("ab") as output:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "memorygraph.daemon.server"],
+            [sys.executable, "-X", "utf8", "-P", "-m", "memorygraph.daemon.server"],
             env=quiet | lean | settings.environment(),
             cwd=settings.run_dir,
             stdin=subprocess.DEVNULL,
@@ -175,4 +205,7 @@ def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
     if process.returncode and process.returncode < 0:
         raise ConnectionAbortedError(f"the daemon was ended by signal {-process.returncode}")
     last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
-    raise DatabaseConnectionError(f"The daemon did not start: {last_words} Its log is {log}.")
+    if process.returncode is None:
+        last_words = f"process {process.pid} did not listen within {START_SECONDS} s."
+    reason = last_words or f"it ended with code {process.returncode}."
+    raise DatabaseConnectionError(f"The daemon did not start: {reason} Its log is {log}.")

@@ -10,6 +10,7 @@ from typing import Any
 import httpx2
 
 from memorygraph import errors
+from memorygraph.deadline import Deadline
 from memorygraph.settings import Settings
 
 # What the server takes from a caller. Who the caller is follows from the key alone.
@@ -17,10 +18,10 @@ FORWARDED = ("project", "named_project", "checkout")
 MAX_PAUSE_SECONDS = 60
 
 
-class Remote:
+class Cloud:
     """All windows share it, and so share its connections and its circuit breaker."""
 
-    is_spent = is_working = wants_compacting = False
+    needs_restart = is_replaced = False
 
     def __init__(self, settings: Settings) -> None:
         self._location = where = settings.location
@@ -35,13 +36,13 @@ class Remote:
             timeout=settings.number("MEMORYGRAPH_TIMEOUT", 30),
         )
 
-    def answer(self, message: Mapping[str, Any]) -> dict[str, Any]:
+    def answer(self, message: Mapping[str, Any], deadline: Deadline) -> dict[str, Any]:
         if "operation" not in message:
             return {"result": None}
         caller = {name: message["caller"][name] for name in FORWARDED if name in message["caller"]}
         body = {"arguments": message["arguments"], "caller": caller, "as_text": message["as_text"]}
         try:
-            found = self._post(message["operation"], json.dumps(body), message["id"])
+            found = self._post(message["operation"], json.dumps(body), message["id"], deadline)
         except errors.MemoryGraphError as error:
             return {"error": errors.to_wire(error)}
         if message["operation"] == "health" and isinstance(found.get("result"), dict):
@@ -49,13 +50,21 @@ class Remote:
             found["result"] |= own | {"daemon_pid": os.getpid()}
         return found
 
+    def check_files(self) -> None:
+        """It has none."""
+
+    def may_leave(self) -> bool:
+        return True
+
     def use_quiet_moment(self) -> None:
         """The server looks after itself."""
 
-    def close(self, *, may_compact: bool = False) -> None:
+    def close(self) -> None:
         self._http.close()
 
-    def _post(self, operation: str, body: str, request_id: str) -> dict[str, Any]:
+    def _post(
+        self, operation: str, body: str, request_id: str, deadline: Deadline
+    ) -> dict[str, Any]:
         # Every attempt carries the same key, so the server writes once.
         headers = {"Idempotency-Key": request_id, "Content-Type": "application/json"}
         where, pause = self._location.shown, 0.0
@@ -66,7 +75,8 @@ class Remote:
                     f"{where} failed {self._failures} times in a row, so calls are suspended for "
                     f"another {rest:.0f} s. Check the server."
                 )
-            time.sleep(min(pause, MAX_PAUSE_SECONDS))
+            deadline.cancelled.wait(min(pause, MAX_PAUSE_SECONDS))
+            deadline.check()
             pause = self._pause * 2**attempt * random.uniform(0.9, 1.1)
             try:
                 response = self._http.post(operation, content=body, headers=headers)

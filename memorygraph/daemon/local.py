@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from memorygraph import errors, projects
 from memorygraph.daemon import checkout
+from memorygraph.deadline import Deadline
 from memorygraph.hooks import protocol
 from memorygraph.hooks.notes import Notes
 from memorygraph.models.requests import StoreMemory
@@ -17,26 +18,29 @@ from memorygraph.settings import Settings
 class Backend(Protocol):
     """What answers the messages of `wire`: a store here, or a server elsewhere."""
 
-    is_spent: bool
-    wants_compacting: bool
+    needs_restart: bool
+    is_replaced: bool
 
-    @property
-    def is_working(self) -> bool: ...
+    def answer(self, message: Mapping[str, Any], deadline: Deadline) -> dict[str, Any]: ...
 
-    def answer(self, message: Mapping[str, Any]) -> dict[str, Any]: ...
+    def check_files(self) -> None: ...
 
     def use_quiet_moment(self) -> None: ...
 
-    def close(self, *, may_compact: bool = False) -> None: ...
+    def may_leave(self) -> bool: ...
+
+    def close(self) -> None: ...
 
 
-def answer(backend: Backend, settings: Settings, message: Mapping[str, Any]) -> dict[str, Any]:
+def answer(
+    backend: Backend, settings: Settings, message: Mapping[str, Any], deadline: Deadline
+) -> dict[str, Any]:
     """Add the state of the checkout to a write, and warnings about stale memories to an answer."""
     caller, operation = message["caller"], message.get("operation")
 
     def ask(name: str, arguments: Mapping[str, Any], own: Mapping[str, Any], as_text: bool) -> Any:
         asked = {"operation": name, "arguments": arguments, "caller": own, "as_text": as_text}
-        found = answer(backend, settings, asked | {"id": uuid.uuid4().hex})
+        found = answer(backend, settings, asked | {"id": uuid.uuid4().hex}, deadline)
         if "error" in found:
             raise errors.from_wire(found["error"])
         return found["result"]
@@ -48,7 +52,7 @@ def answer(backend: Backend, settings: Settings, message: Mapping[str, Any]) -> 
         return {"result": printed.hex()}
     names = caller.get("named_project") or caller.get("project")
     if not operation or not caller.get("folder") or not names:
-        return backend.answer(message)
+        return backend.answer(message, deadline)
     root, arguments = Path(names[-1]), message["arguments"]
     if operation in ("store_memory", "update_memory"):
         with suppress(errors.MemoryGraphError, OSError, ValueError):
@@ -63,7 +67,7 @@ def answer(backend: Backend, settings: Settings, message: Mapping[str, Any]) -> 
             digests = checkout.digests(root, Path(caller["folder"]), files)
             state = projects.head(root) | {"file_digests": digests} if root.is_absolute() else {}
             message = {**message, "caller": caller | {"checkout": state}}
-    found = backend.answer(message)
+    found = backend.answer(message, deadline)
     if files_of := found.get("files"):
         root = Path(caller["project"][-1])
         changes = {

@@ -9,9 +9,11 @@ import os
 import secrets
 import signal
 import socket
+import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
@@ -20,6 +22,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import filelock
 
 from memorygraph import errors, settings, wire
+from memorygraph.deadline import Deadline
+from memorygraph.disk import signature
 from memorygraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -32,6 +36,10 @@ QUIET_SECONDS = 1.0
 # The client that started us gets this long to connect, however short the idle time is.
 FIRST_CLIENT_SECONDS = 5.0
 GREETING_SECONDS = 10.0
+# Further requests wait for one of these to end.
+MAX_REQUESTS = 256
+# A thread that comes back from the engine waits this long for one that is busy in Python.
+SWITCH_SECONDS = 0.0005
 
 log = logging.getLogger("memorygraph.daemon")
 
@@ -42,35 +50,39 @@ class Daemon:
     def __init__(self, config: Settings) -> None:
         self._settings = config
         self._token = secrets.token_hex(16)
+        self._address_file = config.run_dir / wire.ADDRESS_FILE
         self._service: Backend | None = None
         self._opening = threading.Lock()
+        self._workers = ThreadPoolExecutor(MAX_REQUESTS, "request")
         self._clients: set[socket.socket] = set()
         self._leave_at = time.monotonic() + max(config.idle_seconds, FIRST_CLIENT_SECONDS)
         self._last_request = time.monotonic()
-        # The threads that are answering a request.
-        self._under_way: set[int] = set()
+        self._under_way: set[Deadline] = set()
         self._stopping = threading.Event()
         self._socket_path: Path | None = None
 
     def run(self) -> NoReturn:
         signal.signal(signal.SIGTERM, lambda *_: self._stopping.set())
-        threading.Thread(target=self._accept, args=[self._listen()], daemon=True).start()
+        listener = self._listen()
+        published = signature(self._address_file)
+        threading.Thread(target=self._accept, args=[listener], daemon=True).start()
         while not self._stopping.wait(TICK_SECONDS):
-            now = time.monotonic()
-            is_working = self._service and self._service.is_working
-            is_idle = not self._clients and now > self._leave_at
-            # Open windows wait for a compaction, and then start the next daemon.
-            if not is_working and (is_idle or (self._service and self._service.wants_compacting)):
-                self._leave(may_compact=True)
-            if self._store_is_gone():
+            # Clients could no longer find us, and would start a second daemon.
+            if signature(self._address_file) != published or not self._has_reason_to_stay():
                 break
-            if self._service and not self._under_way and now - self._last_request > QUIET_SECONDS:
-                try:
-                    self._service.use_quiet_moment()
-                except Exception:
-                    log.exception("Tidying up failed")
-                    self._last_request = now + 60
-        self._leave()
+        self._leave(owns_address=signature(self._address_file) == published)
+
+    def _has_reason_to_stay(self) -> bool:
+        service, now = self._service, time.monotonic()
+        is_idle = not self._clients and not self._under_way and now > self._leave_at
+        if not service:
+            return not is_idle
+        service.check_files()
+        if service.is_replaced or (is_idle and service.may_leave()):
+            return False
+        if not self._under_way and now - self._last_request > QUIET_SECONDS:
+            service.use_quiet_moment()
+        return True
 
     def _listen(self) -> socket.socket:
         address: dict[str, object] = {"token": self._token, "pid": os.getpid()}
@@ -86,7 +98,7 @@ class Daemon:
             address["port"] = listener.getsockname()[1]
         draft = self._settings.run_dir / f"{wire.ADDRESS_FILE}.new"
         draft.write_text(json.dumps(address), encoding="utf-8")
-        draft.replace(self._settings.run_dir / wire.ADDRESS_FILE)
+        draft.replace(self._address_file)
         return listener
 
     def _accept(self, listener: socket.socket) -> None:
@@ -114,31 +126,48 @@ class Daemon:
     def _serve(
         self, client: socket.socket, stream: BufferedIOBase, greeting: dict[str, Any]
     ) -> None:
-        # The store opens in another thread, so that `stop` does not wait for it.
-        welcome = threading.Thread(target=self._answer, args=[greeting], daemon=True)
-        welcome.start()
-        while (request := wire.receive(stream, wire.MAX_MESSAGE_BYTES)).get("operation") != "stop":
-            welcome.join()
-            is_over = self._stopping.is_set() or self._store_is_gone()
-            reply = None if is_over else self._answer(request)
-            # While we are leaving, an error is only an effect of that: the client will retry.
-            if reply is None or ("error" in reply and self._stopping.is_set()):
-                break
-            is_last = self._service and self._service.is_spent
-            if is_last:
-                self._stopping.set()
-            client.sendall(wire.encode(reply))
-            if is_last:
-                break
-        self._stopping.set()
+        """This thread only reads, so it sees at once that a client has gone or wants us to stop."""
+        deadline = Deadline()
+        earlier: Future[Any] = self._workers.submit(self._answer, greeting, Deadline())
+        try:
+            while (request := wire.receive(stream, wire.MAX_MESSAGE_BYTES)).get(
+                "operation"
+            ) != "stop":
+                deadline = Deadline()
+                earlier = self._workers.submit(self._reply, client, request, deadline, earlier)
+            self._stopping.set()
+        finally:
+            deadline.cancel()
 
-    def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        self._under_way.add(threading.get_ident())
+    def _reply(
+        self,
+        client: socket.socket,
+        request: dict[str, Any],
+        deadline: Deadline,
+        earlier: Future[Any],
+    ) -> None:
+        earlier.result()
+        reply = None if self._stopping.is_set() else self._answer(request, deadline)
+        service = self._service
+        if service and service.is_replaced:
+            self._stopping.set()
+        # While we are leaving, an error is only an effect of that: the client will retry.
+        is_answer = reply and not ("error" in reply and self._stopping.is_set())
+        if service and service.needs_restart:
+            self._stopping.set()
+        with suppress(OSError):
+            if is_answer:
+                client.sendall(wire.encode(reply))
+            if self._stopping.is_set():
+                client.shutdown(socket.SHUT_RDWR)
+
+    def _answer(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
+        self._under_way.add(deadline)
         try:
             backend = self._opened()
             from memorygraph.daemon import local
 
-            return local.answer(backend, self._settings, request)
+            return local.answer(backend, self._settings, request, deadline)
         except errors.MemoryGraphError as error:
             return {"error": errors.to_wire(error)}
         except Exception as error:
@@ -150,38 +179,35 @@ class Daemon:
             return {"error": errors.to_wire(failure)}
         finally:
             self._last_request = time.monotonic()
-            self._under_way.discard(threading.get_ident())
+            self._under_way.discard(deadline)
 
     def _opened(self) -> "Backend":
         """Open the store. If that fails, each request tries again and is told why."""
         with self._opening:
             if not self._service and self._settings.location.engine == "cloud":
-                from memorygraph.daemon.cloud import Remote
+                from memorygraph.daemon.cloud import Cloud
 
-                self._service = Remote(self._settings)
+                self._service = Cloud(self._settings)
             if not self._service:
                 from memorygraph.daemon.service import Service
 
                 self._service = Service(self._settings)
             return self._service
 
-    def _store_is_gone(self) -> bool:
-        """A write to a file that someone has deleted would be acknowledged and then lost."""
-        where = self._settings.location
-        return (
-            bool(self._service)
-            and not (where.file if where.path else self._settings.run_dir).exists()
-        )
-
-    def _leave(self, *, may_compact: bool = False) -> NoReturn:
+    def _leave(self, *, owns_address: bool) -> NoReturn:
         self._stopping.set()
         try:
-            if not self._store_is_gone():
-                (self._settings.run_dir / wire.ADDRESS_FILE).unlink(missing_ok=True)
+            if owns_address:
+                self._address_file.unlink(missing_ok=True)
                 if self._socket_path:
                     self._socket_path.unlink(missing_ok=True)
-                if self._service:
-                    self._service.close(may_compact=may_compact)
+            for deadline in list(self._under_way):
+                deadline.cancel()
+            if self._service:
+                self._service.check_files()
+                # Closing writes to the files, which must not happen to someone else's.
+                if not self._service.is_replaced:
+                    self._service.close()
         except Exception:
             log.exception("Closing the store failed")
         finally:
@@ -191,9 +217,12 @@ class Daemon:
 
 def _socket_path(run_dir: Path) -> Path:
     path = run_dir / "socket"
-    if len(os.fsencode(path)) <= MAX_SOCKET_PATH:
+    # A client may have another encoding for file names than we do.
+    if str(path).isascii() and len(str(path)) <= MAX_SOCKET_PATH:
         return path
-    parent = tempfile.gettempdir() if len(os.fsencode(tempfile.gettempdir())) < 55 else "/tmp"
+    parent = tempfile.gettempdir()
+    if not parent.isascii() or len(parent) >= 55:
+        parent = "/tmp"
     folder = Path(parent, f"memorygraph-{os.getuid()}")
     folder.mkdir(mode=0o700, exist_ok=True)
     status = folder.lstat()
@@ -205,6 +234,7 @@ def _socket_path(run_dir: Path) -> Path:
 def main() -> None:
     os.umask(0o077)
     gc.set_threshold(settings.YOUNG_OBJECTS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     config = settings.load()
     logging.basicConfig(level="WARNING", format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("memorygraph").setLevel(config.log_level)

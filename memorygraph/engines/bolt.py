@@ -2,16 +2,24 @@
 
 import asyncio
 import logging
-import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from memorygraph import catalogue
 from memorygraph.catalogue import Query
+from memorygraph.deadline import Deadline
 from memorygraph.engines import values
-from memorygraph.engines.base import CONTENTION_SECONDS, RawQuery, Row, T, require
+from memorygraph.engines.base import (
+    CONTENTION_SECONDS,
+    OWN_QUERY_SECONDS,
+    Engine,
+    RawQuery,
+    Row,
+    T,
+    require,
+)
 from memorygraph.errors import BackendError, DatabaseConnectionError, QueryError
 from memorygraph.locations import Location
 from memorygraph.models.results import Table
@@ -21,18 +29,13 @@ if TYPE_CHECKING:
 else:
     neo4j = require("neo4j", "neo4j")
 
-# memorygraphMCP stored these as datetimes. Its links have twins in text: see adopt/fill_links.
-_TWINNED = re.compile(r"\br\.(valid_from|recorded_at)\b(?! =)")
 
-
-class Bolt:
+class Bolt(Engine):
     """A server that other clients may be writing to."""
 
     def __init__(self, location: Location) -> None:
         self.name = self.dialect = location.engine
         self._location = location
-        self._queries = catalogue.load(self.dialect)
-        self._transaction: neo4j.ManagedTransaction | None = None
         self._options: dict[str, Any] = {
             "auth": (location.user, location.password),
             "connection_timeout": 4,
@@ -43,83 +46,29 @@ class Bolt:
         }
         # The server warns of every property that no node has yet.
         logging.getLogger("neo4j").setLevel(logging.ERROR)
-        with self._explained("connecting"):
+        with self.explained("connecting"):
             self._driver = neo4j.GraphDatabase.driver(location.uri, **self._options)
             self.version = str(self._driver.get_server_info().agent)
         # In a cluster, these make every session see the writes before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
 
-    def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:
-        def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
-            rows: list[Row] = []
-            for statement in query.statements:
-                result = transaction.run(with_twins(statement, query), dict(arguments))
-                rows = [{name: _plain(value) for name, value in dict(r).items()} for r in result]
-            return rows
+    def connect(self) -> "BoltConnection":
+        return BoltConnection(self)
 
-        if self._transaction:
-            return work(self._transaction)
-        with self._explained(query.name), self._session() as session:
-            return (session.execute_write if query.writes else session.execute_read)(work)
+    def read_raw(self, raw: RawQuery) -> Table:
+        return self._ask(raw, neo4j.READ_ACCESS)
 
-    def atomically(self, work: Callable[[], T]) -> T:
-        revision = 0
-
-        def locked(transaction: neo4j.ManagedTransaction) -> T:
-            nonlocal revision
-            self._transaction = transaction
-            try:
-                while not (taken := self.run(self._queries["engine/lock"], {})):
-                    self.run(self._queries["engine/add_lock"], {})
-                revision = taken[0]["revision"]
-                return work()
-            finally:
-                self._transaction = None
-
-        deadline = time.monotonic() + CONTENTION_SECONDS
-        with self._explained("a write"):
-            while True:
-                try:
-                    with self._session() as session:
-                        return session.execute_write(locked)
-                except neo4j.exceptions.Neo4jError as error:
-                    # The driver's own patience is short, so that a server that is down shows soon.
-                    # And a server without locks may report a lost race as a duplicate key.
-                    lost = error.is_retryable() or 0 < revision <= self._revision()
-                    if not lost or time.monotonic() > deadline:
-                        raise
-
-    def define(self, migration: Query, record: Callable[[], object]) -> None:
-        # Neither server takes a schema change in a transaction with other statements.
-        with self._explained(migration.name), self._session() as session:
-            for statement in migration.statements:
-                session.run(statement).consume()
-        self.run(self._queries["engine/add_lock"], {})
-        record()
-
-    def read(self, question: RawQuery) -> Table:
-        return self._ask(question, neo4j.READ_ACCESS)
-
-    def write(self, question: RawQuery) -> Table:
-        return self._ask(question, neo4j.WRITE_ACCESS)
-
-    def settle(self) -> None:
-        """The server looks after itself."""
-
-    def size(self) -> int:
-        return 0
+    def write_raw(self, raw: RawQuery) -> Table:
+        return self._ask(raw, neo4j.WRITE_ACCESS)
 
     def close(self) -> None:
         self._driver.close()
 
-    def _revision(self) -> int:
-        return int(sum(row["revision"] for row in self.run(self._queries["engine/revision"], {})))
-
-    def _session(self) -> "neo4j.Session":
+    def session(self) -> "neo4j.Session":
         database = self._location.database or None
         return self._driver.session(database=database, bookmark_manager=self._bookmarks)
 
-    def _ask(self, question: RawQuery, mode: str) -> Table:
+    def _ask(self, raw: RawQuery, mode: str) -> Table:
         # Only the asynchronous driver can drop a connection mid-query, which ends the query.
         async def answer() -> Table:
             database = self._location.database or None
@@ -127,35 +76,34 @@ class Bolt:
                 neo4j.AsyncGraphDatabase.driver(self._location.uri, **self._options) as driver,
                 driver.session(database=database, default_access_mode=mode) as session,
             ):
-                transaction = await session.begin_transaction(timeout=question.seconds)
+                transaction = await session.begin_transaction(timeout=raw.seconds)
                 began = time.perf_counter()
-                text = with_twins(question.query.statements[0], question.query)
-                result = await transaction.run(text, dict(question.arguments))
-                rows = await result.fetch(question.max_rows + 1)
-                found = values.table(result.keys(), rows, question.max_rows, _converted)
+                result = await transaction.run(raw.text, dict(raw.arguments))
+                rows = await result.fetch(raw.max_rows + 1)
+                found = values.table(result.keys(), rows, raw.max_rows, _converted)
                 await result.consume()
                 # Not every server refuses a write in a read transaction.
                 await (transaction.commit if mode == neo4j.WRITE_ACCESS else transaction.rollback)()
             return Table(**found, seconds=time.perf_counter() - began)
 
         async def watched() -> Table:
-            task, deadline = asyncio.create_task(answer()), time.monotonic() + question.seconds
-            while not question.cancelled.is_set() and time.monotonic() < deadline:
+            task, deadline = asyncio.create_task(answer()), time.monotonic() + raw.seconds
+            while not raw.cancelled.is_set() and time.monotonic() < deadline:
                 if (await asyncio.wait([task], timeout=0.05))[0]:
                     return task.result()
             task.cancel()
             with suppress(asyncio.CancelledError):
                 await task
-            raise question.stopped()
+            raise raw.stopped()
 
-        with self._explained("the query"):
+        with self.explained("the query"):
             try:
                 return asyncio.run(watched())
             except neo4j.exceptions.Neo4jError as error:
                 raise QueryError(str(error.message)) from None
 
     @contextmanager
-    def _explained(self, doing: str) -> Iterator[None]:
+    def explained(self, doing: str) -> Iterator[None]:
         where, prefix = self._location.shown, f"MEMORY_{self.name.upper()}"
         try:
             yield
@@ -165,7 +113,7 @@ class Bolt:
             ) from None
         except neo4j.exceptions.Neo4jError as error:
             reason = " ".join(str(error.message).split())
-            raise BackendError(f"{where} failed in {doing}: {reason}") from None
+            raise BackendError(f"{where} failed in {doing}: {reason}", {"query": doing}) from None
         except (neo4j.exceptions.DriverError, OSError, ValueError) as error:
             if isinstance(error, ValueError) and doing != "connecting":
                 raise
@@ -175,10 +123,84 @@ class Bolt:
             ) from None
 
 
-def with_twins(statement: str, query: Query) -> str:
-    """Make one of our reads prefer a time's twin in text."""
-    is_ours = query.source and not query.writes
-    return _TWINNED.sub(r"coalesce(r.\1_text, r.\1)", statement) if is_ours else statement
+class BoltConnection:
+    """The driver keeps the sockets. This holds the transaction that is under way."""
+
+    def __init__(self, engine: Bolt) -> None:
+        self._engine = engine
+        self._queries = catalogue.load(engine.dialect)
+        self._transaction: neo4j.ManagedTransaction | None = None
+
+    def run(self, query: Query, arguments: Mapping[str, Any], deadline: Deadline) -> list[Row]:
+        def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
+            rows: list[Row] = []
+            for text, used in catalogue.statements(query, arguments):
+                deadline.check()
+                result = transaction.run(text, {name: arguments[name] for name in used})
+                rows = [{name: _plain(value) for name, value in dict(r).items()} for r in result]
+            return rows
+
+        if self._transaction:
+            return work(self._transaction)
+        timed = neo4j.unit_of_work(timeout=max(1, min(deadline.remaining, OWN_QUERY_SECONDS)))(work)
+        try:
+            with self._engine.explained(query.name), self._engine.session() as session:
+                return (session.execute_write if query.writes else session.execute_read)(timed)
+        except BackendError:
+            deadline.check()
+            raise
+
+    def read(self, work: Callable[[], T]) -> T:
+        return work()
+
+    def write(self, work: Callable[[], T]) -> T:
+        revision = 0
+
+        # Without a timeout, a writer that is suspended while it has the lock would block all others.
+        @neo4j.unit_of_work(timeout=OWN_QUERY_SECONDS)
+        def locked(transaction: neo4j.ManagedTransaction) -> T:
+            nonlocal revision
+            self._transaction = transaction
+            try:
+                while not (taken := self._control("engine/lock")):
+                    self._control("engine/add_lock")
+                revision = taken[0]["revision"]
+                return work()
+            finally:
+                self._transaction = None
+
+        deadline = time.monotonic() + CONTENTION_SECONDS
+        with self._engine.explained("a write"):
+            while True:
+                try:
+                    with self._engine.session() as session:
+                        return session.execute_write(locked)  # type: ignore[no-any-return, unused-ignore]
+                except neo4j.exceptions.Neo4jError as error:
+                    # The driver's own patience is short, so that a server that is down shows soon.
+                    # And a server without locks may report a lost race as a duplicate key.
+                    has_lost = error.is_retryable() or 0 < revision <= self._revision()
+                    if not has_lost or time.monotonic() > deadline:
+                        raise
+
+    def define(self, statements: Sequence[Query], record: Callable[[], object]) -> None:
+        # Neither server takes a schema change in a transaction with other statements.
+        for statement in statements:
+            with self._engine.explained(statement.name), self._engine.session() as session:
+                session.run(statement.statements[0]).consume()
+        self._control("engine/add_lock")
+        record()
+
+    def write_raw(self, raw: RawQuery) -> Table:
+        return self._engine.write_raw(raw)
+
+    def close(self) -> None:
+        """Nothing stays open between transactions."""
+
+    def _control(self, name: str) -> list[Row]:
+        return self.run(self._queries[name], {}, Deadline())
+
+    def _revision(self) -> int:
+        return int(sum(row["revision"] for row in self._control("engine/revision")))
 
 
 def _plain(value: Any) -> Any:

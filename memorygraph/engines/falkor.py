@@ -1,9 +1,8 @@
 """FalkorDB, as a server or embedded."""
 
-import random
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -11,102 +10,82 @@ from typing import Any
 
 from memorygraph import catalogue
 from memorygraph.catalogue import Query
+from memorygraph.deadline import Deadline
 from memorygraph.engines import values
-from memorygraph.engines.base import CONTENTION_SECONDS, RawQuery, Row, T, require
-from memorygraph.errors import BackendError, DatabaseConnectionError, MemoryGraphError, QueryError
+from memorygraph.engines.base import OWN_QUERY_SECONDS, Engine, RawQuery, Row, require
+from memorygraph.engines.falkor_connection import FalkorConnection
+from memorygraph.errors import BackendError, DatabaseConnectionError, QueryError
 from memorygraph.locations import Location
 from memorygraph.models.results import Table
 
-OWN_QUERY_SECONDS = 600
 # A running read holds up every write, and the server cannot be told to drop it.
-QUESTION_SECONDS = 5
-_SLOT = "__STATEMENT__"
+RAW_READ_SECONDS = 5
 
 
-class Falkor:
-    """A graph that other clients may be writing to."""
+class Falkor(Engine):
+    """A graph that other clients may be writing to. Its client has a pool of sockets."""
 
     dialect = "falkor"
 
     def __init__(self, location: Location) -> None:
         self.name = location.engine
+        self.queries = catalogue.load(self.dialect)
         self._location = location
         self._falkordb = require("falkordb", self.name)
         self._redis = require("redis", self.name)
-        self._queries = catalogue.load(self.dialect)
         self._embedded = None
         if location.path:
             from memorygraph.engines.falkor_lite import Server
 
             self._embedded = Server(location)
-        # The writes of the work under way, which are sent together at its end.
-        self._held: list[tuple[str, Mapping[str, Any]]] | None = None
         self._connecting = threading.Lock()
         self._graph: Any = None
         try:
-            self.run(self._queries["engine/revision"], {})
+            self.run(self.queries["engine/revision"], {}, Deadline())
         except BaseException:
             self.close()
             raise
 
-    def run(self, query: Query, arguments: Mapping[str, Any]) -> list[Row]:
-        if query.writes and self._held is not None:
-            self._held += [(statement, arguments) for statement in query.statements]
-            return []
+    def connect(self) -> FalkorConnection:
+        return FalkorConnection(self)
+
+    def run(self, query: Query, arguments: Mapping[str, Any], deadline: Deadline) -> list[Row]:
+        """Send each statement of a query at once."""
         rows: list[Row] = []
-        with self._explained(query.name):
-            for statement in query.statements:
-                columns, found = self._send(statement, arguments, query.writes)
-                rows = [dict(zip(columns, map(_plain, row), strict=True)) for row in found]
+        for text, used in catalogue.statements(query, arguments):
+            deadline.check()
+            given = {name: arguments[name] for name in used}
+            try:
+                rows = self.send(query.name, text, given, query.writes, deadline.remaining)
+            except BackendError:
+                deadline.check()
+                raise
         return rows
 
-    def atomically(self, work: Callable[[], T]) -> T:
-        deadline, pause = time.monotonic() + CONTENTION_SECONDS, 0.002
-        while time.monotonic() < deadline:
-            revision = self._revision()
-            held: list[tuple[str, Mapping[str, Any]]] = []
-            self._held = held
-            try:
-                result = work()
-            except MemoryGraphError:
-                # A refusal that rests on a half-seen write of someone else's is no answer.
-                if self._revision() == revision:
-                    raise
-                continue
-            finally:
-                self._held = None
-            if not held or self._commit(held, revision):
-                return result
-            pause = min(2 * pause, 0.05)
-            time.sleep(random.uniform(0, pause))
-        raise BackendError(f"{self._location.shown} is too busy with other writers. Try again.")
+    def send(
+        self, name: str, text: str, arguments: Mapping[str, Any], writes: bool, seconds: float
+    ) -> list[Row]:
+        """Send one compiled statement."""
+        with self._explained(name):
+            columns, found = self._send(text, arguments, writes, min(seconds, OWN_QUERY_SECONDS))
+        return [dict(zip(columns, map(_plain, row), strict=True)) for row in found]
 
-    def define(self, migration: Query, record: Callable[[], object]) -> None:
-        for statement in migration.statements:
-            try:
-                self.run(replace(migration, statements=(statement,)), {})
-            except BackendError as error:
-                if "already indexed" not in error.message:
-                    raise
-        with self._explained(migration.name):
+    def await_indexes(self) -> None:
+        with self._explained("building an index"):
             self._await_indexes(self._connected())
-        record()
 
-    def read(self, question: RawQuery) -> Table:
-        question = replace(question, seconds=min(question.seconds, QUESTION_SECONDS))
+    def read_raw(self, raw: RawQuery) -> Table:
+        raw = replace(raw, seconds=min(raw.seconds, RAW_READ_SECONDS))
         pool = ThreadPoolExecutor(1)
-        answer = pool.submit(self._ask, question, writes=False)
+        answer = pool.submit(self._ask, raw, writes=False)
         pool.shutdown(wait=False)
         while not wait([answer], 0.05).done:
-            if question.cancelled.is_set():
-                raise question.stopped()
+            if raw.cancelled.is_set():
+                raise raw.stopped()
         return answer.result()
 
-    def write(self, question: RawQuery) -> Table:
-        return self._ask(question, writes=True)
-
-    def settle(self) -> None:
-        """The server looks after itself."""
+    def write_raw(self, raw: RawQuery) -> Table:
+        return self._ask(raw, writes=True)
 
     def size(self) -> int:
         return self._embedded.size() if self._embedded else 0
@@ -117,39 +96,15 @@ class Falkor:
         if self._embedded:
             self._embedded.stop()
 
-    def _revision(self) -> int:
-        if not (found := self.run(self._queries["engine/revision"], {})):
-            self.run(self._queries["engine/add_lock"], {})
-        return int(found[0]["revision"]) if found else 0
-
-    def _commit(self, held: list[tuple[str, Mapping[str, Any]]], revision: int) -> bool:
-        commit = self._queries["engine/commit"]
-        head, _, rest = commit.statements[0].partition("\nCALL")
-        subquery, _, tail = rest.partition("\n")
-        arguments: dict[str, Any] = {"revision": revision}
-        lines = [head]
-        for number, (statement, own) in enumerate(held):
-            renamed = catalogue.PARAMETER.sub(rf"$\g<1>_{number}", statement)
-            lines.append("CALL" + subquery.replace(_SLOT, renamed))
-            arguments |= {f"{name}_{number}": value for name, value in own.items()}
-        try:
-            return bool(
-                self.run(replace(commit, statements=("\n".join([*lines, tail]),)), arguments)
-            )
-        except DatabaseConnectionError:
-            # It may have been carried out. The next attempt finds its receipt if so.
-            self._revision()
-            return False
-
-    def _ask(self, question: RawQuery, *, writes: bool) -> Table:
-        began, (text,) = time.perf_counter(), question.query.statements
+    def _ask(self, raw: RawQuery, *, writes: bool) -> Table:
+        began = time.perf_counter()
         with self._explained("the query"):
             try:
-                columns, rows = self._send(text, question.arguments, writes, question.seconds)
+                columns, rows = self._send(raw.text, raw.arguments, writes, raw.seconds)
             except (self._redis.ResponseError, ValueError) as error:
                 stopped = "timed out" in str(error)
-                raise question.stopped() if stopped else QueryError(str(error)) from None
-        found = values.table(columns, rows, question.max_rows, self._converted)
+                raise raw.stopped() if stopped else QueryError(str(error)) from None
+        found = values.table(columns, rows, raw.max_rows, self._converted)
         return Table(**found, seconds=time.perf_counter() - began)
 
     def _send(
@@ -157,11 +112,11 @@ class Falkor:
         text: str,
         arguments: Mapping[str, Any],
         writes: bool,
-        seconds: float = OWN_QUERY_SECONDS,
+        seconds: float,
     ) -> tuple[list[str], list[Any]]:
         def attempt() -> Any:
             graph = self._connected()
-            timeout = min(int(1000 * seconds) or 1, self._config.get("TIMEOUT_MAX") or 2**31)
+            timeout = min(max(1, int(1000 * seconds) + 1), self._config.get("TIMEOUT_MAX") or 2**31)
             try:
                 return (graph.query if writes else graph.ro_query)(text, dict(arguments), timeout)
             except self._redis.ConnectionError:
@@ -181,9 +136,9 @@ class Falkor:
             raise
         columns, rows = [name for _, name in result.header or []], result.result_set or []
         if not writes and len(rows) == self._config.get("RESULTSET_SIZE", -1) > 1:
-            whole = self._queries["engine/uncapped"].statements[0]
-            whole = whole.replace("__COLUMNS__", ", ".join(f"`{name}`" for name in columns))
-            rows = self._send(whole.replace(_SLOT, text), arguments, False, seconds)[1][0][0]
+            slots = {"STATEMENT": text, "COLUMNS": ", ".join(f"`{name}`" for name in columns)}
+            (whole,) = catalogue.statements(self.queries["engine/uncapped"], slots)
+            rows = self._send(whole.text, arguments, False, seconds)[1][0][0]
         return columns, rows
 
     def _connected(self) -> Any:
@@ -221,7 +176,7 @@ class Falkor:
 
     def _await_indexes(self, graph: Any) -> None:
         if graph.name in graph.client.list_graphs():
-            while graph.ro_query(self._queries["engine/indexes"].statements[0]).result_set:
+            while graph.ro_query(self.queries["engine/indexes"].statements[0]).result_set:
                 time.sleep(0.02)
 
     def _converted(self, value: Any) -> Any:
@@ -249,7 +204,9 @@ class Falkor:
             ) from None
         except redis.RedisError as error:
             hint = " Load the FalkorDB module." if "unknown command" in str(error) else ""
-            raise BackendError(f"{where} failed in {doing}: {str(error)[:300]}{hint}") from None
+            raise BackendError(
+                f"{where} failed in {doing}: {str(error)[:300]}{hint}", {"query": doing}
+            ) from None
 
 
 def _plain(value: Any) -> Any:

@@ -41,8 +41,10 @@ def database(path: str, *, read_only: bool) -> Any:
         # Only a cap. A checkpoint may hold a whole column in memory, and fails if that is refused.
         buffer_pool_size=min(2048 * MEGABYTE + 4 * size, _address_space()),
         max_db_size=_address_space(),
-        max_num_threads=1,
-        checkpoint_threshold=16 * MEGABYTE,
+        # Each query takes one thread, so this many can run side by side.
+        max_num_threads=8,
+        # A checkpoint beside a query can crash the engine, so the store chooses the moment.
+        auto_checkpoint=False,
         # A crash can tear the log's last record, which was never acknowledged.
         throw_on_wal_replay_failure=False,
     )
@@ -100,7 +102,7 @@ def main() -> None:
     threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()
     asked = json.load(sys.stdin)
     try:
-        connection = library().Connection(database(asked.pop("path"), read_only=True))
+        connection = library().Connection(database(asked.pop("path"), read_only=True), 1)
         found = answer(connection, **asked)
     except RuntimeError as error:
         found = {"error": str(error)}

@@ -1,18 +1,17 @@
-"""Turns a portable statement into one that LadybugDB can type and plan well."""
+"""Tells LadybugDB the types that it cannot infer from nulls, empty lists and plain floats."""
 
-import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from memorygraph import catalogue
-from memorygraph.catalogue import Type
+from memorygraph.catalogue import Query, Type
 
 SEPARATOR = "\x1f"
 _TYPES = {
     "string": "STRING",
     "time": "STRING",
     "int": "INT64",
+    "count": "INT64",
     "float": "DOUBLE",
     "bool": "BOOL",
     "vector": f"FLOAT[{catalogue.VECTOR_SIZE}]",
@@ -20,65 +19,56 @@ _TYPES = {
 _EXAMPLES = {"int": 2**62, "float": 0.0, "bool": False, "vector": [0.0] * catalogue.VECTOR_SIZE}
 
 
-def prepared(
-    statement: str, types: Mapping[str, Type], arguments: Mapping[str, Any]
-) -> tuple[str, dict[str, Any]]:
-    """Tell the engine the types that it cannot infer from nulls, empty lists and plain floats."""
-    values: dict[str, Any] = {}
-    if arguments.get("rows") and (row := types["rows"].item) and row.fields:
-        statement, row, rows = _without_blank_fields(statement, row, arguments["rows"])
-        types, arguments = {**types, "rows": Type("list", item=row)}, {**arguments, "rows": rows}
-
-    def typed(name: str) -> str:
-        kind, value = types[name], arguments[name]
-        if value is None:
-            return f"CAST(NULL AS {_type_name(kind)})"
-        if kind.item and kind.item.fields:
-            # A field that is null in the first row has no type, so an example row goes first.
-            values[name] = [_example(kind.item), *value]
-            return f"CAST(${name} AS {_type_name(kind)})[2:]"
-        if kind.item == Type("string") and len(value) > 5 and all(value):
-            joined = SEPARATOR.join(value)
-            if joined.count(SEPARATOR) == len(value) - 1:
-                # The binding takes ten times as long to hand over a list as one string.
-                values[name] = joined
-                return f"string_split(${name}, '{SEPARATOR}')"
-        values[name] = value
-        needs_cast = kind.item or kind.kind == "vector"
-        return f"CAST(${name} AS {_type_name(kind)})" if needs_cast else f"${name}"
-
-    statement = _without_idle_filters(statement, tuple(n for n in types if arguments[n] is None))
-    # A parameter after LIMIT makes the engine plan the statement again on every call.
-    statement = re.sub(r"(?<=LIMIT )\$(\w+)", lambda found: f"{arguments[found[1]]:d}", statement)
-    return catalogue.PARAMETER.sub(lambda found: typed(found[1]), statement), values
+def prepared(query: Query, arguments: Mapping[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """Give each statement of a query with the values to bind."""
+    spellings: dict[str, str] = {}
+    values = {}
+    for name, kind in query.parameters.items():
+        if name.isupper():
+            continue
+        value = arguments[name]
+        if name == "rows" and value and kind.item and kind.item.fields:
+            # Binding a field is slow, so one that is blank in every row is written out.
+            blanks = _blank_fields(kind.item, value)
+            spellings |= {f"row.{field}": literal for field, literal in blanks.items()}
+            kept = {field: t for field, t in kind.item.fields.items() if field not in blanks}
+            kind = Type("list", item=Type("map", fields=kept))
+            value = [{field: row[field] for field in kept} for row in value]
+        spellings[f"${name}"], values[name] = _typed(name, kind, value)
+    return [
+        (text, {name: values[name] for name in used if values[name] is not None})
+        for text, used in catalogue.statements(query, arguments, spellings)
+    ]
 
 
-def _without_blank_fields(
-    statement: str, row: Type, rows: list[dict[str, Any]]
-) -> tuple[str, Type, list[dict[str, Any]]]:
-    """Write out the fields that are null in every row, or empty. Binding them is slow."""
-    kept = {}
+def _typed(name: str, kind: Type, value: Any) -> tuple[str, Any]:
+    """How to write a parameter, and what to bind to it. None binds nothing."""
+    if value is None:
+        return f"CAST(NULL AS {_type_name(kind)})", None
+    if kind.kind == "count":
+        # A parameter after LIMIT makes the engine plan the statement again on every call.
+        return f"{value:d}", None
+    if kind.item and kind.item.fields:
+        # A field that is null in the first row has no type, so an example row goes first.
+        return f"CAST(${name} AS {_type_name(kind)})[2:]", [_example(kind.item), *value]
+    if kind.item and kind.item.kind == "string" and len(value) > 5 and all(value):
+        joined = SEPARATOR.join(value)
+        if joined.count(SEPARATOR) == len(value) - 1:
+            # The binding takes ten times as long to hand over a list as one string.
+            return f"string_split(${name}, '{SEPARATOR}')", joined
+    if kind.item or kind.kind == "vector":
+        return f"CAST(${name} AS {_type_name(kind)})", value
+    return f"${name}", value
+
+
+def _blank_fields(row: Type, rows: list[dict[str, Any]]) -> dict[str, str]:
+    """The fields that are null in every row, or empty in every row, each with its literal."""
+    blanks = {}
     for name, kind in row.fields.items():
         blank = rows[0][name]
         if blank in (None, []) and all(other[name] == blank for other in rows):
-            literal = f"CAST({'NULL' if blank is None else '[]'} AS {_type_name(kind)})"
-            statement = re.sub(rf"\brow\.{name}\b", literal, statement)
-        else:
-            kept[name] = kind
-    return statement, Type("map", fields=kept), [{k: other[k] for k in kept} for other in rows]
-
-
-@lru_cache(maxsize=1000)
-def _without_idle_filters(statement: str, nulls: tuple[str, ...]) -> str:
-    """Make `($name IS NULL OR ...)` plain truth. The engine would still read what it names."""
-    for name in nulls:
-        while (start := statement.find(f"(${name} IS NULL OR ")) >= 0:
-            end, depth = start + 1, 1
-            while depth:
-                depth += {"(": 1, ")": -1}.get(statement[end], 0)
-                end += 1
-            statement = f"{statement[:start]}true{statement[end:]}"
-    return statement
+            blanks[name] = f"CAST({'NULL' if blank is None else '[]'} AS {_type_name(kind)})"
+    return blanks
 
 
 def _type_name(kind: Type) -> str:

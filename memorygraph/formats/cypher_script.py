@@ -9,7 +9,6 @@ from typing import Any, TextIO
 
 from memorygraph import catalogue
 from memorygraph.catalogue import Query
-from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Change
 from memorygraph.store import rows
 
@@ -32,8 +31,9 @@ def write(pages: Iterable[Change], out: TextIO, dialect: str) -> tuple[int, int]
             out.writelines(_filled(queries["versions/save"], map(rows.from_version, page.versions)))
             by_type = sorted(page.links, key=lambda link: link.type)
             for kind, group in itertools.groupby(by_type, key=lambda link: link.type):
-                create = queries["links/create"].for_types(RelationshipType(kind))
-                later.writelines(_filled(create, map(rows.from_link, group)))
+                later.writelines(
+                    _filled(queries["links/create"], map(rows.from_link, group), TYPE=kind)
+                )
             memories, links = memories + len(page.memories), links + len(page.links)
         later.seek(0)
         shutil.copyfileobj(later, out)
@@ -55,10 +55,12 @@ def _escaped(found: re.Match[str]) -> str:
     return r"\\' + '" if found["cut"] else _ESCAPES.get(found[0], f"\\u{ord(found[0]):04X}")
 
 
-def _filled(query: Query, records: Iterable[dict[str, Any]]) -> Iterator[str]:
-    before, _, after = " ".join(query.statements[0].split()).partition("$rows")
+def _filled(query: Query, records: Iterable[dict[str, Any]], **slots: str) -> Iterator[str]:
+    arguments = query.bind({"rows": list(records), **slots})
+    (statement,) = catalogue.statements(query, arguments)
+    before, _, after = " ".join(statement.text.split()).partition("$rows")
     batch: list[str] = []
-    for row in query.bind({"rows": list(records)})["rows"]:
+    for row in arguments["rows"]:
         batch.append(literal(row))
         if sum(map(len, batch)) > STATEMENT_CHARACTERS:
             yield f"{before}[{', '.join(batch)}]{after};\n"

@@ -10,7 +10,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from memorygraph.models.fields import Id, Instant
-from memorygraph.models.records import Memory
+from memorygraph.models.records import KEPT, Memory
+
+# A key is kept in the setting of this name, followed by the hash of its secret.
+KEY_SETTING = f"{KEPT}key:"
 
 
 def audience_of(memory: Memory) -> dict[str, str | None]:

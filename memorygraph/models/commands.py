@@ -24,6 +24,7 @@ class ExportPage(Request):
     after: str = ""
     limit: Limit = 1000
     with_vectors: bool = False
+    with_ids: bool = False
 
 
 class ApplyChange(Request):

@@ -77,7 +77,7 @@ class Memory(BaseModel):
     updated_at: Instant = Field(default_factory=now)
     last_accessed: Instant | None = None
     valid_from: Instant = Field(default_factory=lambda known: known.get("created_at") or now())
-    version: Count = 1
+    version: Annotated[int, Field(ge=0, lt=2**62)] = 1
     updated_by: str | None = None
     project: str | None = None
     valid_until: Instant | None = None

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from memorygraph.models.access import Key
 from memorygraph.models.fields import Instant
-from memorygraph.models.records import Change, Memory, Relationship, Step, Version
+from memorygraph.models.records import Memory, Relationship, Step, Version
 
 
 class Result(BaseModel):
@@ -181,16 +181,6 @@ class Imported(Result):
             setattr(self, name, getattr(self, name) + getattr(other, name))
 
 
-class Page(Result):
-    """Memories in id order, with their versions and the links that leave them."""
-
-    records: Change
-    # How many memories the store has, where that was asked.
-    total: int = 0
-    model: str | None = None
-    vectors: dict[str, list[tuple[float, str]]] = {}
-
-
 class Indexed(Result):
     """How many memories the search index has yet to take in."""
 
@@ -265,15 +255,15 @@ class Health(Result):
     backend_type: str
     dialect: str
     version: str
-    db_path: str
-    database_size_bytes: int
+    db_path: str = ""
+    database_size_bytes: int = 0
     statistics: Statistics
-    daemon_pid: int
+    daemon_pid: int = 0
     embeddings: str
     embedding_model: str | None
-    pending_embeddings: int
+    pending_embeddings: int = 0
     unpushed_changes: int | None = None
-    notices: list[str]
+    notices: list[str] = []
 
 
 class PaginatedResult(Result):

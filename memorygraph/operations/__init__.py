@@ -1,1 +1,1 @@
-"""Every operation, by subject. `table` lists them all."""
+"""Every operation, by subject. Each declares itself with one of the decorators of `table`."""

@@ -1,95 +1,88 @@
 """Runs the Cypher that people and agents write, within bounds, and beside the store's own work."""
 
-import json
 import threading
 from collections.abc import Mapping
 from typing import Any
 
-from memorygraph.catalogue import TYPE_SLOT, CatalogueError, Query
+from memorygraph.catalogue import CatalogueError, Query
+from memorygraph.deadline import Deadline
 from memorygraph.engines.base import RawQuery
 from memorygraph.errors import QueryError
 from memorygraph.models import commands, fields, requests
 from memorygraph.models.kinds import suggestion
 from memorygraph.models.results import Result, Table
-from memorygraph.operations import team
-from memorygraph.operations.context import Caller, Workspace
-from memorygraph.replies import wording
-from memorygraph.store.database import EVERYTHING
-from memorygraph.store.store import Store
+from memorygraph.operations import audit
+from memorygraph.operations.context import Job
+from memorygraph.operations.table import maintenance
+from memorygraph.replies import tables
+from memorygraph.store.session import EVERYTHING
 from memorygraph.text import cypher
 
 AGENT_ROWS = 100
 AGENT_SECONDS = 10
 _AT_ONCE = threading.BoundedSemaphore(4)
-_running: dict[str, threading.Event] = {}
+_running: dict[str, Deadline] = {}
 
 
-def query_graph(space: Workspace, caller: Caller, request: requests.QueryGraph) -> Table:
+@maintenance(text=tables.rows)
+def query_graph(job: Job, request: requests.QueryGraph) -> Table:
+    """Run an agent's read-only Cypher."""
     bounded = commands.RunQuery(**dict(request), max_rows=AGENT_ROWS, seconds=AGENT_SECONDS)
-    return run_query(space, caller, bounded)
+    return run_query(job, bounded)
 
 
-def run_query(space: Workspace, caller: Caller, request: commands.RunQuery) -> Table:
-    store = space.store
+@maintenance()
+def run_query(job: Job, request: commands.RunQuery) -> Table:
+    """Run Cypher from the console, which may write."""
+    store = job.space.store
     if request.name:
-        query, arguments = _from_catalogue(store, request.name, request.parameters)
-        writes = query.writes
-        cypher.checked(query.statements[0], may_write=request.may_write)
+        query, arguments = _from_catalogue(store.db.queries, request.name, request.parameters)
     else:
-        text, writes = cypher.checked(request.query, may_write=request.may_write)
-        used = cypher.parameters(text)
-        if missing := sorted(used - request.parameters.keys()):
-            raise QueryError(f"${missing[0]} has no value. Give it as a parameter.")
-        query = Query("the query", "", "", {}, (text,))
-        arguments = {name: request.parameters[name] for name in used}
-    question = RawQuery(query, arguments, request.max_rows, request.seconds)
+        query, arguments = _from_text(request)
+    raw = RawQuery(query, arguments, request.max_rows, request.seconds, job.deadline.cancelled)
+    _, writes = cypher.checked(raw.text, may_write=request.may_write)
     if not _AT_ONCE.acquire(timeout=request.seconds):
         raise QueryError("Too many other queries are running. Try again shortly.")
-    _running[request.ticket] = question.cancelled
+    _running[request.ticket] = job.deadline
     try:
         if not writes:
-            return store.db.engine.read(question)
-        answer = store.write_raw(question)
-        team.log_raw_write(store, caller)
-        if space.backups:
-            space.backups.take(store, "raw")
+            return store.db.read_raw(raw)
+        answer = store.write_raw(raw)
+        audit.log_raw_write(job)
+        if job.space.backups:
+            job.space.backups.take(store, "raw")
         return answer
     finally:
         _running.pop(request.ticket, None)
         _AT_ONCE.release()
 
 
-def cancel_query(_: Workspace, __: Caller, request: commands.CancelQuery) -> Result:
-    if cancelled := _running.get(request.ticket):
-        cancelled.set()
+@maintenance()
+def cancel_query(_: Job, request: commands.CancelQuery) -> Result:
+    """Cancel the query that was sent with a ticket."""
+    if deadline := _running.get(request.ticket):
+        deadline.cancel()
     return Result()
 
 
-def as_text(found: Table) -> str:
-    """One JSON object a row, with long texts cut."""
-
-    def short(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: short(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [short(item) for item in value]
-        return value[:299] + "…" if isinstance(value, str) and len(value) > 300 else value
-
-    rows = (dict(zip(found.columns, short(row), strict=True)) for row in found.rows)
-    lines = [wording.line(json.dumps(row, ensure_ascii=False), 3000) for row in rows]
-    shown = wording.fitting(lines, wording.BUDGET, wording.the_rest(len(lines), "return less"))
-    cap = [f"Stopped at {len(lines)} rows. Use SKIP and LIMIT, or aggregate."] * found.is_cut
-    return "\n".join([f"Found {len(lines)} rows:", *shown, *cap])
+def _from_text(request: commands.RunQuery) -> tuple[Query, dict[str, Any]]:
+    text, _ = cypher.checked(request.query, may_write=request.may_write)
+    used = cypher.parameters(text)
+    if missing := sorted(used - request.parameters.keys()):
+        raise QueryError(f"${missing[0]} has no value. Give it as a parameter.")
+    return Query("the query", "", "", {}, (text,)), {
+        name: request.parameters[name] for name in used
+    }
 
 
 def _from_catalogue(
-    store: Store, name: str, given: Mapping[str, Any]
+    queries: Mapping[str, Query], name: str, given: Mapping[str, Any]
 ) -> tuple[Query, dict[str, Any]]:
-    if not (query := store.db.queries.get(name)):
-        raise QueryError(f"There is no query {name[:100]!r}.{suggestion(name, store.db.queries)}")
-    if len(query.statements) > 1 or TYPE_SLOT in query.source or name.startswith("engine/"):
+    if not (query := queries.get(name)):
+        raise QueryError(f"There is no query {name[:100]!r}.{suggestion(name, queries)}")
+    if len(query.statements) > 1 or "TYPE" in query.parameters or name.startswith("engine/"):
         raise QueryError(f"{name} cannot run by itself. `:show {name}` gives its text.")
-    usual = {"now": fields.now(), "limit": EVERYTHING, "reach": EVERYTHING, "unassigned": True}
+    usual = {"now": fields.now(), "limit": EVERYTHING, "offset": 0, "unassigned": True}
     arguments = {}
     try:
         for key, kind in query.parameters.items():

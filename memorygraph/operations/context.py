@@ -1,15 +1,22 @@
 """What an operation works with: the open store, and who is asking."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from pydantic import BaseModel
 
 from memorygraph.backup.backups import Backups
+from memorygraph.deadline import Deadline
+from memorygraph.locations import Location
 from memorygraph.models.access import Identity
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
+from memorygraph.store.reader import Reader
 from memorygraph.store.store import Store
 from memorygraph.sync.worker import Sync
+
+T = TypeVar("T")
 
 
 class Checkout(BaseModel):
@@ -42,15 +49,48 @@ class Caller(BaseModel):
         """The identity, if it limits what the caller sees."""
         return self.identity if self.multi_tenant else None
 
+    @property
+    def sees(self) -> list[str] | None:
+        """The caller's audiences. None sees everything."""
+        return self.tenant.sees() if self.tenant else None
+
 
 @dataclass(frozen=True)
 class Workspace:
     """An open store with its helpers."""
 
+    location: Location
     store: Store
     backups: Backups | None
     sync: Sync | None
     vectors: Vectors
     similar: Similar
-    db_path: str
+    # What its owner should be told, such as that an old store was brought in.
     notices: list[str]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a read or a plan is given. The reader sees only what the caller may see."""
+
+    space: Workspace
+    caller: Caller
+    reader: Reader
+
+
+@dataclass(frozen=True)
+class Job:
+    """One request. Maintenance is given this, and opens its own reads and writes."""
+
+    space: Workspace
+    caller: Caller
+    operation: str
+    request_id: str = ""
+    deadline: Deadline = field(default_factory=Deadline)
+
+    def read(self, work: Callable[[Context], T]) -> T:
+        return self.space.store.read(
+            lambda reader: work(Context(self.space, self.caller, reader)),
+            self.caller.sees,
+            self.deadline,
+        )

@@ -10,23 +10,26 @@ from memorygraph.models import kinds
 from memorygraph.models.records import Change, Relationship, RelationshipProperties
 from memorygraph.models.requests import CreateRelationship, EndRelationship
 from memorygraph.models.results import Written
-from memorygraph.operations.context import Caller
-from memorygraph.store.store import Store
+from memorygraph.operations.context import Context
+from memorygraph.operations.table import write
+from memorygraph.replies import records
+from memorygraph.store.reader import Reader
 
 LOOP_SHOWN = 12
 
 
-def create_relationship(
-    store: Store, caller: Caller, request: CreateRelationship
-) -> tuple[Change, Written]:
-    now = store.now()
+@write(text=records.linked, redacts=True)
+def create_relationship(context: Context, request: CreateRelationship) -> tuple[Change, Written]:
+    """Link two memories."""
+    reader = context.reader
+    now = reader.now
     link = new(request.from_memory_id, request.to_memory_id, request.relationship_type, now, now)
-    found = store.titles([link])
+    found = reader.titles([link])
     if absent := next((end for end in link.ends if end not in found), None):
-        raise RelationshipError(f"Relationship error: {missing(absent)}")
+        raise missing_memory(absent)
     given = request.properties.model_dump(exclude_unset=True) if request.properties else {}
     named = {"strength", "confidence", "context", "valid_from", "valid_until"}
-    # When the store learned of a link, or of its end, is not for a caller to say.
+    # When the store learned of a link, or of its end, is not for a context.caller to say.
     given = {k: v for k, v in given.items() if k not in ("end_recorded_at", "planned_until")}
     given |= request.model_dump(include=named, exclude_unset=True)
     facts = link.properties = link.properties.model_copy(update=given)
@@ -37,21 +40,23 @@ def create_relationship(
         )
     replaced = []
     if request.supersedes:
-        old = stored_link(store, request.supersedes)
+        old = stored_link(reader, request.supersedes)
         if old.properties.valid_until and old.properties.valid_until <= facts.valid_from:
             old.properties.invalidated_by = old.properties.invalidated_by or link.id
             replaced = [old]
         else:
             replaced = ended(old, now, facts.valid_from, link.id)
-    if not caller.allow_cycles:
-        refuse_cycle(store, link, replaced)
+    if not context.caller.allow_cycles:
+        refuse_cycle(reader, link, replaced)
     written = Written(id=link.id, ended_links=[old.id for old in replaced])
     return Change(links=[link, *replaced]), written
 
 
-def end_relationship(store: Store, _: Caller, request: EndRelationship) -> tuple[Change, Written]:
-    link = stored_link(store, request.relationship_id)
-    changed = ended(link, store.now(), request.valid_until, request.invalidated_by)
+@write()
+def end_relationship(context: Context, request: EndRelationship) -> tuple[Change, Written]:
+    """End a link. It stays in the history."""
+    link = stored_link(context.reader, request.relationship_id)
+    changed = ended(link, context.reader.now, request.valid_until, request.invalidated_by)
     written = Written(id=link.id, changed=bool(changed), ended_links=[k.id for k in changed])
     return Change(links=changed), written
 
@@ -96,20 +101,24 @@ def ended(
     return [link.model_copy(update={"properties": facts.model_copy(update=update)})]
 
 
-def missing(memory_id: str) -> str:
-    return f"Memory not found: {memory_id}. Use an id from store_memory or recall_memories."
+def missing_memory(memory_id: str) -> RelationshipError:
+    return RelationshipError(
+        f"Relationship error: Memory not found: {memory_id}. "
+        "Use an id from store_memory or recall_memories.",
+        {"missing": memory_id},
+    )
 
 
-def refuse_cycle(store: Store, link: Relationship, planned: Sequence[Relationship]) -> None:
+def refuse_cycle(reader: Reader, link: Relationship, planned: Sequence[Relationship]) -> None:
     """Refuse a link that closes a loop of its type, among stored and planned links."""
     source, target = link.ends
     if source == target:
         loop = [source, target]
-    elif link.type in kinds.SYMMETRIC or not (path := _path(store, link, planned)):
+    elif link.type in kinds.SYMMETRIC or not (path := _path(reader, link, planned)):
         return
     else:
         loop = [source, *path]
-    titles = store.titles([], also=loop)
+    titles = reader.titles([], also=loop)
     steps = [
         f'"{" ".join(titles.get(key, "the new memory").split())[:60]}" ({key})' for key in loop
     ]
@@ -121,7 +130,7 @@ def refuse_cycle(store: Store, link: Relationship, planned: Sequence[Relationshi
     )
 
 
-def _path(store: Store, link: Relationship, planned: Sequence[Relationship]) -> list[str] | None:
+def _path(reader: Reader, link: Relationship, planned: Sequence[Relationship]) -> list[str] | None:
     """Find a way from the link's target back to its source, along links that hold when it does.
 
     The search grows from both ends in turn, so it stops as soon as either has nowhere to go:
@@ -131,9 +140,9 @@ def _path(store: Store, link: Relationship, planned: Sequence[Relationship]) -> 
     source, target = link.ends
     # Each trail maps a memory to the one from which it was reached.
     trails: tuple[dict[str, str | None], ...] = ({source: None}, {target: None})
-    fronts = [{source}, {target}]
+    frontiers = [{source}, {target}]
     for side in itertools.cycle((0, 1)):
-        stored = store.links_during(fronts[side], start, end, [link.type])
+        stored = reader.links_during(frontiers[side], start, end, [link.type])
         reached = set()
         for step in ({k.id: k for k in stored} | {k.id: k for k in planned}).values():
             here, there = step.ends if side else reversed(step.ends)
@@ -141,7 +150,7 @@ def _path(store: Store, link: Relationship, planned: Sequence[Relationship]) -> 
             if (
                 step.type is not link.type
                 or is_over
-                or here not in fronts[side]
+                or here not in frontiers[side]
                 or there in trails[side]
             ):
                 continue
@@ -151,7 +160,7 @@ def _path(store: Store, link: Relationship, planned: Sequence[Relationship]) -> 
                 return [*reversed(_trail(trails[1], there)), *_trail(trails[0], there)[1:]]
         if not reached:
             break
-        fronts[side] = reached
+        frontiers[side] = reached
     return None
 
 
@@ -162,12 +171,13 @@ def _trail(came_from: dict[str, str | None], last: str) -> list[str]:
     return trail
 
 
-def stored_link(store: Store, link_id: str) -> Relationship:
-    if link := store.links([link_id]).get(link_id):
+def stored_link(reader: Reader, link_id: str) -> Relationship:
+    if link := reader.links([link_id]).get(link_id):
         return link
     raise RelationshipError(
         f"Relationship error: Relationship not found: {link_id}. "
-        "get_memory lists the ids of a memory's relationships."
+        "get_memory lists the ids of a memory's relationships.",
+        {"missing": link_id},
     )
 
 

@@ -1,29 +1,38 @@
 """Plans the writes to memories. A plan is a change and its answer; the service commits it."""
 
 import uuid
-from datetime import datetime
 
 from memorygraph.errors import MemoryNotFoundError, RelationshipError, ValidationError
+from memorygraph.models import limits
 from memorygraph.models.kinds import MemoryType
-from memorygraph.models.records import Change, Memory, MemoryContext, Version, title_from
+from memorygraph.models.records import Change, Memory, MemoryContext, title_from
 from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreMemory, UpdateMemory
-from memorygraph.models.results import Written
-from memorygraph.operations import links, tenancy
-from memorygraph.operations.context import Caller, Workspace
+from memorygraph.models.results import Named, Written
+from memorygraph.operations import links, ownership
+from memorygraph.operations.context import Caller, Context
+from memorygraph.operations.editing import edit, says_the_same
+from memorygraph.operations.table import write
+from memorygraph.replies import records
 from memorygraph.search import graph
-from memorygraph.store.store import PRESENT, Store
+from memorygraph.store import search
 
 Plan = tuple[Change, Written]
 
-# Two memories that differ only in these say the same.
-_BOOKKEEPING = {
-    **dict.fromkeys(("id", "created_at", "updated_at", "valid_from", "version"), True),
-    "context": {"timestamp", "git_branch", "git_commit"},
-}
+
+def _similar(context: Context, request: StoreMemory) -> list[Named]:
+    """The memories that a new one nearly repeats, but for those that it is linked to."""
+    if request.type is MemoryType.CONVERSATION:
+        return []
+    linked = {*(link.to for link in request.links), request.supersedes or ""}
+    title = request.title or title_from(request.content)
+    return context.space.similar.to(context.reader, title, request.content, linked)
 
 
-def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
-    now = store.now()
+@write(text=records.stored, uses="keywords", redacts=True, advise=_similar)
+def store_memory(context: Context, request: StoreMemory) -> Plan:
+    """Store a memory with its links. One that is there already is not stored again."""
+    reader = context.reader
+    now = reader.now
     memory = Memory(
         **request.model_dump(include={"type", "content", "tags", "importance"}),
         id=str(uuid.uuid4()),
@@ -34,8 +43,8 @@ def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
         updated_at=now,
         valid_from=request.valid_from or now,
     )
-    memory = _placed(memory, caller)
-    twin = _twin(store, memory, dated=request.valid_from is not None)
+    memory = _placed(memory, context.caller)
+    twin = _twin(context, memory, is_dated=request.valid_from is not None)
     change = Change(memories=[memory])
     if twin:
         # Saying it again vouches for it, with its files as they are now.
@@ -49,37 +58,29 @@ def store_memory(store: Store, caller: Caller, request: StoreMemory) -> Plan:
     wanted = [*request.links]
     if request.supersedes:
         wanted.append(NewLink(type="REPLACES", to=request.supersedes))
-    targets = store.memories(link.to for link in wanted)
-    held = {(link.type, link.ends) for link in store.links_at([twin.id] if twin else [], PRESENT)}
+    targets = reader.memories(link.to for link in wanted)
+    held = {(link.type, link.ends) for link in reader.links_at([twin.id] if twin else [])}
     for asked in wanted:
         if asked.to not in targets:
-            raise RelationshipError(f"Relationship error: {links.missing(asked.to)}")
+            raise links.missing_memory(asked.to)
         link = links.new(source.id, asked.to, asked.type, now, memory.valid_from)
         if (link.type, link.ends) not in held:
             held.add((link.type, link.ends))
-            if not caller.allow_cycles:
-                links.refuse_cycle(store, link, change.links)
+            if not context.caller.allow_cycles:
+                links.refuse_cycle(reader, link, change.links)
             change.links.append(link)
     return change, Written(
         id=source.id, changed=not twin, created_links=[k.id for k in change.links]
     )
 
 
-def point_out_similar(space: Workspace, _: StoreMemory, change: Change, written: Written) -> None:
-    linked = {end for link in change.links for end in link.ends}
-    for memory in change.memories if written.changed else ():
-        if memory.type is not MemoryType.CONVERSATION:
-            written.similar = space.similar.to(memory, linked)
-
-
-def put_memory(store: Store, caller: Caller, request: PutMemory) -> Plan:
+@write(uses="keywords")
+def put_memory(context: Context, request: PutMemory) -> Plan:
+    """Store a whole memory from a program, in place of any that has its id."""
     given = request.memory
     # The same rules as for a tool, so that no way in can store what another would refuse.
-    checked = StoreMemory.parse(
-        given.model_dump(mode="json", include=set(StoreMemory.model_fields))
-    )
-    if given.id:
-        DeleteMemory.parse({"memory_id": given.id})
+    limits.check_memory(given)
+    checked = StoreMemory.parse({"title": given.title, "content": given.content})
     memory = given.model_copy(
         update={
             "id": given.id.strip() or str(uuid.uuid4()),
@@ -87,42 +88,51 @@ def put_memory(store: Store, caller: Caller, request: PutMemory) -> Plan:
             "content": checked.content,
         }
     )
-    now = store.now()
-    if current := store.memories([memory.id]).get(memory.id):
+    now = context.reader.now
+    if current := context.reader.memories([memory.id]).get(memory.id):
         fields = {name: getattr(memory, name) for name in given.model_fields_set}
         if "context" in fields:
             path = memory.context and memory.context.project_path
             moved = path != (current.context and current.context.project_path)
-            fields["project"] = next(iter(caller.named_project), None) if moved else current.project
+            fields["project"] = (
+                next(iter(context.caller.named_project), None) if moved else current.project
+            )
         change = edit(current, fields, now)
         return change, Written(id=memory.id, changed=bool(change.memories))
     if request.must_exist:
         raise MemoryNotFoundError(given.id)
-    memory = _placed(memory.model_copy(update={"updated_at": now, "version": 1}), caller)
-    if twin := None if given.id else _twin(store, memory, "valid_from" in given.model_fields_set):
+    memory = _placed(memory.model_copy(update={"updated_at": now, "version": 1}), context.caller)
+    if (
+        twin := None
+        if given.id
+        else _twin(context, memory, is_dated="valid_from" in given.model_fields_set)
+    ):
         return Change(), Written(id=twin.id, changed=False)
     return Change(memories=[memory]), Written(id=memory.id)
 
 
-def update_memory(store: Store, caller: Caller, request: UpdateMemory) -> Plan:
+@write(text=records.updated, redacts=True)
+def update_memory(context: Context, request: UpdateMemory) -> Plan:
+    """Change some fields of a memory, or end its links."""
+    reader = context.reader
     if request.valid_until and not request.end_relationships:
         raise ValidationError(
             "Validation error: valid_until is when the links in end_relationships stopped being "
             "true. Name those links, or store a new memory with `supersedes` to retire this one."
         )
-    current = store.memory(request.memory_id)
+    current = reader.memory(request.memory_id)
     fields = request.model_dump(
         include={"title", "content", "summary", "tags", "importance"}, exclude_none=True
     )
     if "summary" in fields:
         fields["summary"] = fields["summary"] or None
-    if request.content and current.context and caller.checkout.file_digests:
+    if request.content and current.context and context.caller.checkout.file_digests:
         # Whoever rewrites a memory has looked at its files as they are now.
-        fields["context"] = current.context.model_copy(update=dict(caller.checkout))
-    now = store.now()
+        fields["context"] = current.context.model_copy(update=dict(context.caller.checkout))
+    now = reader.now
     change = edit(current, fields, now)
     own = (
-        {link.id: link for link in store.links_during([current.id])}
+        {link.id: link for link in reader.links_during([current.id])}
         if request.end_relationships
         else {}
     )
@@ -137,24 +147,16 @@ def update_memory(store: Store, caller: Caller, request: UpdateMemory) -> Plan:
     return change, Written(id=current.id, changed=changed, ended_links=[k.id for k in change.links])
 
 
-def delete_memory(store: Store, _: Caller, request: DeleteMemory) -> Plan:
-    return Change(deleted=[store.memory(request.memory_id).id]), Written(id=request.memory_id)
-
-
-def edit(current: Memory, fields: dict[str, object], now: datetime) -> Change:
-    """Change some fields and keep the version before. An edit that changes nothing is empty."""
-    kept = {"id", "created_at", "updated_at", "version"}
-    edited = current.model_copy(update={k: v for k, v in fields.items() if k not in kept})
-    if _says_the_same(edited, current) and edited.valid_from == current.valid_from:
-        return Change()
-    edited.updated_at, edited.version = now, current.version + 1
-    version = Version(memory=current, replaced_at=now, changed=edited.differences(current))
-    return Change(memories=[edited], versions=[version])
+@write(text=records.deleted)
+def delete_memory(context: Context, request: DeleteMemory) -> Plan:
+    """Delete a memory with its versions and links."""
+    return Change(deleted=[context.reader.memory(request.memory_id).id]), Written(
+        id=request.memory_id
+    )
 
 
 def _placed(memory: Memory, caller: Caller) -> Memory:
-    memory = _in_project(memory, caller)
-    return tenancy.stamped(memory, caller.tenant) if caller.tenant else memory
+    return ownership.owned(_in_project(memory, caller), None, caller)
 
 
 def _in_project(memory: Memory, caller: Caller) -> Memory:
@@ -170,29 +172,27 @@ def _in_project(memory: Memory, caller: Caller) -> Memory:
     return memory.model_copy(update={"project": names[0], "context": context})
 
 
-def _twin(store: Store, memory: Memory, dated: bool) -> Memory | None:
+def _twin(context: Context, memory: Memory, *, is_dated: bool) -> Memory | None:
     """Find a current memory that this one repeats, field for field, in the same project."""
-    if memory.type is MemoryType.CONVERSATION:
+    if memory.type is MemoryType.CONVERSATION or not context.space.store.keywords.is_sound:
         return None
+    # Two checkouts of one project differ in their path and files, which makes no other memory.
+    incidental = ["project_path", "file_digests"]
+    if not context.caller.tenant:
+        incidental.append("created_by")
     twins = [
         other
-        for other in store.with_same_text(memory)
-        if _says_the_same(_with_path_of(other, memory), memory)
-        and (not dated or other.valid_from == memory.valid_from)
+        for other in search.with_same_text(context.reader, memory)
+        if says_the_same(_with_context_of(other, memory, incidental), memory)
+        and (not is_dated or other.valid_from == memory.valid_from)
     ]
     # Saying again what was once replaced is news: it has become true again.
-    replaced = graph.replaced(store, [twin.id for twin in twins])
+    replaced = graph.replaced(context.reader, [twin.id for twin in twins])
     return next((twin for twin in twins if twin.id not in replaced), None)
 
 
-def _with_path_of(memory: Memory, other: Memory) -> Memory:
-    """Two checkouts of one project differ in their path and files, which makes no other memory."""
+def _with_context_of(memory: Memory, other: Memory, names: list[str]) -> Memory:
     if not memory.context or not other.context:
         return memory
-    own = {name: getattr(other.context, name) for name in ("project_path", "file_digests")}
-    context = memory.context.model_copy(update=own)
-    return memory.model_copy(update={"context": context})
-
-
-def _says_the_same(one: Memory, other: Memory) -> bool:
-    return one.model_dump(exclude=_BOOKKEEPING) == other.model_dump(exclude=_BOOKKEEPING)  # type: ignore[arg-type]
+    taken = {name: getattr(other.context, name) for name in names}
+    return memory.model_copy(update={"context": memory.context.model_copy(update=taken)})

@@ -1,137 +1,136 @@
 """Answers the questions about a whole project or store: what is open, what changed, how it is."""
 
 import os
-from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from memorygraph.models import requests
 from memorygraph.models.kinds import REPLACING, SOLVING, MemoryType
-from memorygraph.models.records import Memory
+from memorygraph.models.records import Memory, Relationship
 from memorygraph.models.results import Activity, Briefing, Changes, Health, Statistics
-from memorygraph.operations.context import Caller, Workspace
+from memorygraph.operations.context import Context
+from memorygraph.operations.table import read
+from memorygraph.replies import briefing as replies
 from memorygraph.search import graph
-from memorygraph.store import rows
-from memorygraph.store.database import EVERYTHING
-from memorygraph.store.store import Store
+from memorygraph.store import activity
+from memorygraph.store.activity import Listed, Scope
+from memorygraph.store.reader import Reader
 
 LISTED = 10
+BRIEFED = 20
 ALL_PROJECTS = "*"
 _TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
-_EVER = datetime.min.replace(tzinfo=UTC)
+_NEWS = {*MemoryType} - {*_TROUBLES, MemoryType.DECISION, MemoryType.CONVERSATION}
 
 
 class _Project:
     """The memories of the project that a request asks about."""
 
-    def __init__(self, store: Store, caller: Caller, request: requests.RecentActivity) -> None:
-        self._store, self.now = store, store.now()
-        self.since = request.since or self.now - timedelta(days=request.days)
+    def __init__(self, context: Context, request: requests.RecentActivity) -> None:
+        self._reader, caller = context.reader, context.caller
+        self.since = request.since or context.reader.now - timedelta(days=request.days)
         names = [*caller.named_project, request.project] if request.project else caller.project
         names = [] if request.project == ALL_PROJECTS else names
         self.name = names[-1] if names else None
         # A memory that belongs to no project is shown in every project's own briefing.
-        self.scope: dict[str, Any] = {"projects": names or None, "unassigned": not request.project}
+        self.scope = Scope(names or None, unassigned=not request.project)
 
-    def newest(self, ids: list[str]) -> list[Memory]:
-        return list(self._store.memories(ids[:LISTED]).values())
+    def memories(self, ids: list[str], limit: int = LISTED) -> list[Memory]:
+        return list(self._reader.memories(ids[:limit]).values())
 
-    def standing(self, types: Iterable[MemoryType], since: datetime = _EVER) -> list[str]:
+    def standing(
+        self, types: Collection[MemoryType], limit: int, since: datetime | None = None
+    ) -> Listed:
         """Those that nothing has replaced or, if they are troubles, solved. The newest first."""
-        closing = sorted(REPLACING | SOLVING if types == _TROUBLES else REPLACING)
-        asked = {"memory_types": list(types), "types": closing, "since": since, "now": self.now}
-        return self._store.db.column("activity/standing", **asked, **self.scope)
+        closing = REPLACING | SOLVING if types == _TROUBLES else REPLACING
+        return activity.standing(self._reader, self.scope, types, closing, since, limit)
 
 
-def briefing(space: Workspace, caller: Caller, request: requests.RecentActivity) -> Briefing:
-    project = _Project(space.store, caller, request)
-    others = sorted({*MemoryType} - {*_TROUBLES, MemoryType.DECISION, MemoryType.CONVERSATION})
-    edited = space.store.db.column("activity/edited", since=project.since, limit=3, **project.scope)
-    replaced = graph.replaced(space.store, edited)
-    lists = {
-        "decisions": project.standing([MemoryType.DECISION]),
-        "problems": project.standing(_TROUBLES),
-    }
-    told = {*replaced, *lists["decisions"], *lists["problems"]}
-    news = [*(key for key in edited if key not in told), *project.standing(others, project.since)]
-    lists["news"] = list(dict.fromkeys(news))
+@read(text=replies.opening)
+def briefing(context: Context, request: requests.RecentActivity) -> Briefing:
+    """Tell what a conversation should begin with."""
+    project = _Project(context, request)
+    edited = activity.edited(context.reader, project.scope, project.since, limit=3)
+    decisions = project.standing([MemoryType.DECISION], BRIEFED)
+    problems = project.standing(_TROUBLES, BRIEFED)
+    others = project.standing(_NEWS, BRIEFED, project.since)
+    told = {*graph.replaced(context.reader, edited), *decisions.ids, *problems.ids}
+    news = list(dict.fromkeys([*(key for key in edited if key not in told), *others.ids]))
+    counts = {"decisions": decisions.total, "problems": problems.total}
     return Briefing(
         project=project.name,
-        counts={name: len(ids) for name, ids in lists.items()},
-        **{name: list(space.store.memories(ids[:30]).values()) for name, ids in lists.items()},
+        counts=counts | {"news": max(others.total, len(news))},
+        decisions=project.memories(decisions.ids, BRIEFED),
+        problems=project.memories(problems.ids, BRIEFED),
+        news=project.memories(news, BRIEFED),
     )
 
 
-def get_recent_activity(
-    space: Workspace, caller: Caller, request: requests.RecentActivity
-) -> Activity:
-    store, db, project = space.store, space.store.db, _Project(space.store, caller, request)
-    since, scope, newest = project.since, project.scope, project.newest
-    unresolved = project.standing(_TROUBLES, since)
-    counts = {row["type"]: row["total"] for row in db.run("activity/counts", since=since, **scope)}
+@read(text=replies.activity)
+def get_recent_activity(context: Context, request: requests.RecentActivity) -> Activity:
+    """List open problems, recent decisions and what changed."""
+    reader, project = context.reader, _Project(context, request)
+    since, scope = project.since, project.scope
+    unresolved = project.standing(_TROUBLES, LISTED, since)
+    ever = project.standing(_TROUBLES, unresolved.total + LISTED)
+    counts = activity.counts_by_type(reader, scope, since)
     return Activity(
-        **dict(_changes(store, since, 2 * LISTED, **scope)),
+        **dict(_changes(reader, since, activity.changed_links(reader, scope, since, 2 * LISTED))),
         since=since,
-        days=max(0, (project.now - since).days),
+        days=max(0, (reader.now - since).days),
         project=project.name,
         total_count=sum(counts.values()),
         memories_by_type=counts,
-        recent_memories=newest(db.column("activity/stored", since=since, limit=LISTED, **scope)),
-        unresolved_count=len(unresolved),
-        unresolved_problems=newest(unresolved),
-        older_problems=newest(project.standing(_TROUBLES)[len(unresolved) :]),
-        decisions=newest(project.standing([MemoryType.DECISION], since)),
-        edited_memories=newest(db.column("activity/edited", since=since, limit=LISTED, **scope)),
+        recent_memories=project.memories(activity.stored(reader, scope, since, LISTED)),
+        unresolved_count=unresolved.total,
+        unresolved_problems=project.memories(unresolved.ids),
+        older_problems=project.memories(ever.ids[unresolved.total :]),
+        decisions=project.memories(project.standing([MemoryType.DECISION], LISTED, since).ids),
+        edited_memories=project.memories(activity.edited(reader, scope, since, LISTED)),
     )
 
 
-def what_changed(space: Workspace, _: Caller, request: requests.WhatChanged) -> Changes:
-    return _changes(space.store, request.since, EVERYTHING, projects=None, unassigned=True)
+@read()
+def what_changed(context: Context, request: requests.WhatChanged) -> Changes:
+    """List the links that were recorded or ended since a time."""
+    changed = activity.changed_links(context.reader, Scope(), request.since)
+    return _changes(context.reader, request.since, changed)
 
 
-def get_memory_statistics(space: Workspace, _: Caller, __: requests.Nothing) -> Statistics:
-    by_type = space.store.db.run("memories/statistics")
-    links = space.store.db.run("links/statistics", now=space.store.now())[0]
-    total = sum(row["total"] for row in by_type)
-    return Statistics(
-        memory_count=total,
-        memories_by_type={row["type"]: row["total"] for row in by_type},
-        relationship_count=links["total"],
-        ended_relationship_count=links["ended"],
-        average_importance=sum(row["importance"] for row in by_type) / max(1, total),
-        average_confidence=sum(row["confidence"] for row in by_type) / max(1, total),
-    )
+@read(text=replies.statistics)
+def get_memory_statistics(context: Context, _: requests.Nothing) -> Statistics:
+    """Count the memories and links."""
+    return activity.statistics(context.reader)
 
 
-def health(space: Workspace, caller: Caller, request: requests.Nothing) -> Health:
+@read()
+def health(context: Context, _: requests.Nothing) -> Health:
+    """Tell the state of the store and of its daemon."""
+    space, caller = context.space, context.caller
     engine, vectors, sync = space.store.db.engine, space.vectors, space.sync
-    # A tenant learns nothing of the machine, nor of how much the others have stored.
-    is_told = not caller.tenant
-    return Health(
+    found = Health(
         backend_type="turso" if sync else engine.name,
         dialect=engine.dialect,
         version=engine.version,
-        db_path=space.db_path * is_told,
-        database_size_bytes=engine.size() * is_told,
-        statistics=get_memory_statistics(space, caller, request),
-        daemon_pid=os.getpid() * is_told,
+        statistics=activity.statistics(context.reader),
         embeddings=vectors.state if caller.embeddings else "off (MEMORY_EMBEDDINGS=off)",
         embedding_model=vectors.name if caller.embeddings else None,
-        pending_embeddings=len(vectors.pending) if caller.embeddings and is_told else 0,
-        unpushed_changes=len(sync.outbox()) if sync and is_told else None,
-        notices=[*space.notices, *filter(None, [sync and sync.trouble])] if is_told else [],
     )
+    if caller.tenant:
+        # A tenant learns nothing of the machine, nor of how much the others have stored.
+        return found
+    found.db_path, found.database_size_bytes = space.location.shown, engine.size()
+    found.daemon_pid = os.getpid()
+    found.pending_embeddings = len(vectors.pending) if caller.embeddings else 0
+    found.unpushed_changes = len(sync.waiting(context.reader)) if sync else None
+    found.notices = [*space.notices, sync.trouble] if sync and sync.trouble else space.notices
+    return found
 
 
-def _changes(store: Store, since: datetime, limit: int, **scope: Any) -> Changes:
-    links = [
-        rows.to_link(row)
-        for row in store.db.run("links/changed", since=since, limit=limit, **scope)
-    ]
+def _changes(reader: Reader, since: datetime, links: list[Relationship]) -> Changes:
+    ended = (link for link in links if (at := link.properties.end_recorded_at) and at >= since)
     return Changes(
         new_relationships=[link for link in links if link.properties.recorded_at >= since],
-        invalidated_relationships=[
-            link for link in links if (link.properties.end_recorded_at or _EVER) >= since
-        ],
-        titles=store.titles(links),
+        invalidated_relationships=list(ended),
+        titles=reader.titles(links),
     )

@@ -1,79 +1,92 @@
 """Search: every memory that has the words asked for and passes the filters, best first."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
 
 from memorygraph.models.requests import SearchQuery
 from memorygraph.models.results import Hits
 from memorygraph.search import page
-from memorygraph.search.filters import Filter
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords
-from memorygraph.store.database import EVERYTHING
-from memorygraph.store.store import Store, When
+from memorygraph.store import search as queries
+from memorygraph.store.reader import Reader
+from memorygraph.store.search import Filter
+from memorygraph.store.session import EVERYTHING
 from memorygraph.text import analysis
 
+# Among this many of the best matches for its words, holding a phrase as written doubles a score.
+LEADERS = 100
 
-def search(
-    store: Store, request: SearchQuery, among: Filter, within: Collection[str] | None = None
-) -> Hits:
+
+def search(reader: Reader, request: SearchQuery, among: Filter) -> Hits:
     """Answer with one page. Without a query, the order is importance, then the newest first."""
-    when = When(request.as_of, request.known_at)
-    ranked = among.passing(
-        store.db,
-        languages=[name.lower() for name in request.languages] or None,
-        frameworks=[name.lower() for name in request.frameworks] or None,
-        min_confidence=request.min_confidence,
-        min_effectiveness=request.min_effectiveness,
-        created_after=request.created_after,
-        created_before=request.created_before,
-    )
-    if within is not None:
-        ranked = [key for key in ranked if key in within]
-    phrases = [phrase for phrase in map(str.strip, request.terms or [request.query]) if phrase]
-    keywords = None
-    if phrases:
-        scores: dict[str, float] = {}
-        found_by: Counter[str] = Counter()
-        for phrase in phrases:
-            matched, own = _matches(store, phrase, request.search_tolerance)
-            found_by.update(matched.keys())
-            scores |= {key: scores.get(key, 0) + score for key, score in matched.items()}
-            keywords = keywords or own
-            keywords.weights |= own.weights
-            keywords.corrections |= own.corrections
-        needed = len(phrases) if request.match_mode == "all" else 1
-        ranked = [key for key in ranked if found_by[key] >= needed]
-        ranked.sort(key=lambda key: -scores[key])
     if request.relationship_filter:
-        links = store.steps_at(ranked, when, request.relationship_filter)
-        linked = {end for link in links for end in link.ends}
-        ranked = [key for key in ranked if key in linked]
-    return page.of(store, Neighbourhood(store, when), ranked, request, keywords)
+        among = among._replace(ids_among=queries.linked(reader, request.relationship_filter))
+    given = map(str.strip, request.terms or [request.query])
+    phrases = list(dict.fromkeys(phrase for phrase in given if phrase))
+    if not phrases:
+        return page.listing(reader, request, among)
+    keywords = Keywords(reader, analysis.terms(" ".join(phrases)))
+    if request.search_tolerance == "fuzzy":
+        for phrase in phrases:
+            keywords.correct(phrase)
+    if len(phrases) == 1 and _needs_only_words(phrases[0], request):
+        ranked, total = _by_words(reader, request, among, phrases[0], keywords)
+    else:
+        ranked = _by_phrases(reader, request, among, phrases, keywords)
+        total = len(ranked)
+    shown = ranked[request.offset : request.offset + request.limit]
+    return page.of(reader, Neighbourhood(reader), shown, total, request.offset, keywords)
 
 
-def containing(store: Store, text: str) -> set[str]:
-    """The memories that hold a text exactly, but for its case."""
-    return set(store.db.column("search/containing", text=text))
+def _needs_only_words(phrase: str, request: SearchQuery) -> bool:
+    """Whatever holds a phrase of several words has one of those, so the index finds it."""
+    if request.search_tolerance == "strict":
+        return False
+    return len(analysis.tokens(phrase)) > 1 and bool(analysis.terms(phrase))
 
 
-def _matches(store: Store, phrase: str, tolerance: str) -> tuple[dict[str, float], Keywords]:
-    """Score one phrase. Holding it as written doubles a memory's score."""
-    keywords = Keywords(store.db, analysis.terms(phrase))
-    if tolerance == "fuzzy":
-        keywords.correct(phrase)
+def _by_words(
+    reader: Reader, request: SearchQuery, among: Filter, phrase: str, keywords: Keywords
+) -> tuple[list[str], int]:
+    """Rank as far as the page reaches, and only count the rest."""
     keywords.keep_rarest(EVERYTHING)
-    scores = {key: match.score for key, match in keywords.matches(Filter(), EVERYTHING).items()}
-    literal = {key: 2 * scores.get(key, 0) for key in containing(store, phrase)}
-    if tolerance == "strict":
-        return literal, keywords
-    if len(analysis.tokens(phrase)) == 1 and len(analysis.terms(phrase)) > 1:
-        # One identifier is one word: a single part of it is no match.
-        scores = {key: scores[key] for key in _with_all_parts(store, phrase) if key in scores}
-    return scores | literal, keywords
+    depth = max(LEADERS, request.offset + request.limit)
+    scores = {key: match.score for key, match in keywords.matches(among, depth).items()}
+    for key in queries.containing_among(reader, [phrase], list(scores)[:LEADERS]):
+        scores[key] *= 2
+    total = len(scores)
+    if total == depth:
+        total = queries.count_with_any(reader, keywords.weights, among)
+    return sorted(scores, key=lambda key: -scores[key]), total
 
 
-def _with_all_parts(store: Store, identifier: str) -> set[str]:
-    parts = analysis.parts(identifier)
-    found = Counter(key for part in parts for key in store.db.column("search/posted", term=part))
-    return {key for key, count in found.items() if count == len(parts)}
+def _by_phrases(
+    reader: Reader, request: SearchQuery, among: Filter, phrases: list[str], keywords: Keywords
+) -> list[str]:
+    """Rank every match. A part of a word is in no index, so the texts are read, once."""
+    holders = defaultdict(list)
+    for key, held in queries.containing(reader, phrases, among).items():
+        for phrase in held:
+            holders[phrase].append(key)
+    scores: dict[str, float] = defaultdict(float)
+    found_by: Counter[str] = Counter()
+    for phrase in phrases:
+        matches = keywords.of_phrase(phrase).matches(among, EVERYTHING)
+        by_words = {key: match.score for key, match in matches.items()}
+        found = {key: 2 * by_words.get(key, 0) for key in holders[phrase]}
+        if request.search_tolerance != "strict":
+            found = _whole_words(reader, phrase, by_words) | found
+        found_by.update(found.keys())
+        for key, score in found.items():
+            scores[key] += score
+    needed = len(phrases) if request.match_mode == "all" else 1
+    return sorted((key for key in scores if found_by[key] >= needed), key=lambda key: -scores[key])
+
+
+def _whole_words(reader: Reader, phrase: str, scores: dict[str, float]) -> dict[str, float]:
+    """One identifier is one word: a single part of it is no match."""
+    if len(analysis.tokens(phrase)) > 1 or len(analysis.terms(phrase)) <= 1:
+        return scores
+    parts = analysis.parts(phrase)
+    found = Counter(key for part in parts for key in queries.with_term(reader, part))
+    return {key: score for key, score in scores.items() if found[key] == len(parts)}

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from memorygraph.models.kinds import CAUSAL, REPLACING, SOLVING, RelationshipType
 from memorygraph.models.records import Step
-from memorygraph.store.store import PRESENT, Store, When
+from memorygraph.store.reader import Reader
 
 STORY = CAUSAL | SOLVING | REPLACING
 CHAIN_LINKS = 8
@@ -26,16 +26,15 @@ TWO_TURNS_AWAY = 0.45
 class Neighbourhood:
     """The links that hold at one time, each memory's read at most once."""
 
-    def __init__(self, store: Store, when: When, types: Collection[RelationshipType] = ()) -> None:
-        self._store = store
+    def __init__(self, reader: Reader, types: Collection[RelationshipType] = ()) -> None:
+        self._reader = reader
         self._types = types
-        self._when = when
         self._links: dict[str, list[Step]] = {}
 
     def load(self, ids: Iterable[str]) -> None:
         """Read in one query the links of those of these memories that are not known yet."""
         found: dict[str, list[Step]] = {i: [] for i in ids if i not in self._links}
-        for link in self._store.steps_at(found, self._when, self._types):
+        for link in self._reader.steps_at(found, self._types):
             for end in found.keys() & link.ends:
                 found[end].append(link)
         self._links |= found
@@ -76,24 +75,24 @@ class Neighbourhood:
     def chains(self, ids: list[str]) -> dict[str, list[Step]]:
         """For each memory, its causes, solutions and replacements, nearest first."""
         chains: dict[str, dict[str, Step]] = {memory_id: {} for memory_id in ids}
-        fronts = {memory_id: [memory_id] for memory_id in ids}
+        frontiers = {memory_id: [memory_id] for memory_id in ids}
         self.load(ids)
         # Further out, links of other types are of no use, and each type takes time to read.
-        story = Neighbourhood(self._store, self._when, STORY)
+        story = Neighbourhood(self._reader, STORY)
         story._links = dict(self._links)
         for _ in range(CHAIN_DEPTH):
-            story.load(member for front in fronts.values() for member in front)
+            story.load(member for frontier in frontiers.values() for member in frontier)
             for memory_id, chain in chains.items():
                 steps = [
                     (link, link.other_end(member))
-                    for member in fronts[memory_id]
+                    for member in frontiers[memory_id]
                     for link in story.links(member)
                     if link.type in STORY and link.id not in chain
                 ]
                 steps.sort(key=lambda step: step[0].type in CAUSAL)
                 steps = steps[: CHAIN_LINKS - len(chain)]
                 chain.update((link.id, link) for link, _ in steps)
-                fronts[memory_id] = [other for _, other in steps]
+                frontiers[memory_id] = [other for _, other in steps]
         return {memory_id: list(chain.values()) for memory_id, chain in chains.items()}
 
     def _successor(self, memory_id: str) -> str | None:
@@ -132,6 +131,6 @@ class Neighbourhood:
             yield from ((far, 2, TWO_TURNS_AWAY) for far in self._turns(turn) if far != seed)
 
 
-def replaced(store: Store, ids: Iterable[str]) -> set[str]:
-    """Those of these memories that something has replaced by now."""
-    return set(Neighbourhood(store, PRESENT, REPLACING).successors(ids))
+def replaced(reader: Reader, ids: Iterable[str]) -> set[str]:
+    """Those of these memories that something has replaced."""
+    return set(Neighbourhood(reader, REPLACING).successors(ids))

@@ -1,12 +1,15 @@
 """Weighs a query's terms and scores memories with them."""
 
+import copy
 import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from memorygraph.search import typos
-from memorygraph.search.filters import Filter
-from memorygraph.store.database import Database
+from memorygraph.store import search
+from memorygraph.store.reader import Reader
+from memorygraph.store.search import Filter
+from memorygraph.store.session import EVERYTHING
 from memorygraph.text import analysis
 
 MAX_TERMS = 64
@@ -28,13 +31,11 @@ class Match(NamedTuple):
 class Keywords:
     """The terms of one query, each weighted by its rarity in the store."""
 
-    def __init__(self, db: Database, terms: Iterable[str]) -> None:
-        self._db = db
-        corpus = db.run("search/corpus")[0]
-        self.entries: int = corpus["entries"]
-        self._average_length = int(corpus["length"] or 0) / max(1, self.entries) or 1
+    def __init__(self, reader: Reader, terms: Iterable[str]) -> None:
+        self._reader = reader
+        self.entries = search.corpus(reader).entries
         self._terms = list(terms)
-        self.counts = self._count(self._terms)
+        self.counts = search.term_counts(reader, self._terms)
         self.weights = {term: self._rarity(count) for term, count in self.counts.items()}
         self.corrections: dict[str, list[str]] = {}
 
@@ -49,12 +50,23 @@ class Keywords:
             and not (is_meant and is_meant(word))
         ]
         for word in words[:MAX_CORRECTIONS]:
-            if counts := typos.corrections(self._db, word, self._count):
+            if counts := typos.corrections(self._reader, word):
                 self.corrections[word] = sorted(counts)
                 # The alternatives are one idea, so a rare one must not outweigh a common one.
                 weight = CORRECTION_WEIGHT * self._rarity(max(counts.values()))
                 self.counts |= counts
                 self.weights = dict.fromkeys(counts, weight) | self.weights
+
+    def of_phrase(self, phrase: str) -> "Keywords":
+        """The part of these keywords that comes from one phrase of the query."""
+        part = copy.copy(self)
+        meant = (
+            term for word in analysis.tokens(phrase) for term in self.corrections.get(word, ())
+        )
+        own = {*analysis.terms(phrase), *meant}
+        part.weights = {term: self.weights[term] for term in own if term in self.weights}
+        part.keep_rarest(EVERYTHING)
+        return part
 
     def keep_rarest(self, postings: int, most: int = MAX_TERMS) -> None:
         """Bound the work: keep the rarest terms, up to about this many postings in all."""
@@ -70,17 +82,9 @@ class Keywords:
         """Score the best memories, best first."""
         if not self.weights:
             return {}
-        terms = [{"text": term, "weight": weight} for term, weight in sorted(self.weights.items())]
-        rows = among.best(
-            self._db,
-            "search/keywords",
-            lambda row: (-row["score"], row["entry"]),
-            limit,
-            terms=terms,
-            average_length=self._average_length,
-        )
+        found = search.by_keywords(self._reader, self.weights, among, limit)
         whole = self._whole_weight()
-        return {row["id"]: Match(row["score"], min(1, row["matched"] / whole)) for row in rows}
+        return {row.id: Match(row.score, min(1, row.matched / whole)) for row in found}
 
     def _whole_weight(self) -> float:
         """The weight that a memory must match to cover the query."""
@@ -97,10 +101,6 @@ class Keywords:
             elif term not in self.counts and term not in corrected and term.isalpha():
                 weights.append(UNKNOWN_WEIGHT * self._rarity(1))
         return sum(weights) * min(1, math.sqrt(FULL_MATCH_TERMS / len(weights))) if weights else 1
-
-    def _count(self, terms: list[str]) -> dict[str, int]:
-        rows = self._db.run("search/term_counts", terms=terms) if terms else []
-        return {row["term"]: row["memories"] for row in rows if row["memories"]}
 
     def _rarity(self, count: int) -> float:
         # In a small store every word looks common, so rarity is judged as if it held more.

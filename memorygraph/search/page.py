@@ -1,4 +1,4 @@
-"""Turns ranked ids into one page of hits, each with its snippet and its links."""
+"""Turns the ids of one page into hits, each with its snippet and its links."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,20 +7,20 @@ from memorygraph.models.results import Hit, Hits
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords
 from memorygraph.search.snippets import snippet
-from memorygraph.store.store import Store, When
+from memorygraph.store import search
+from memorygraph.store.reader import Reader
 
 
 def of(
-    store: Store,
+    reader: Reader,
     graph: Neighbourhood,
-    ranked: Sequence[str],
-    request: Find,
+    ids: Sequence[str],
+    total: int,
+    offset: int,
     keywords: Keywords | None = None,
     positions: Mapping[str, float] | None = None,
 ) -> Hits:
-    """Cut out the page that the request asks for."""
-    when = When(request.as_of, request.known_at)
-    memories = store.memories(ranked[request.offset : request.offset + request.limit], when)
+    memories = reader.memories(ids)
     chains = graph.chains(list(memories))
     successors = graph.successors(memories)
     weights = keywords.weights if keywords else {}
@@ -37,8 +37,14 @@ def of(
     named = [hit.replaced_by for hit in hits if hit.replaced_by]
     return Hits(
         hits=hits,
-        total=len(ranked),
-        offset=request.offset,
-        titles=store.titles((link for hit in hits for link in hit.chain), when, also=named),
+        total=total,
+        offset=offset,
+        titles=reader.titles((link for hit in hits for link in hit.chain), also=named),
         corrections={w: ", ".join(t) for w, t in keywords.corrections.items()} if keywords else {},
     )
+
+
+def listing(reader: Reader, request: Find, among: search.Filter) -> Hits:
+    """One page of all that pass a filter, the most important and then the newest first."""
+    ids = search.filtered(reader, among, request.limit, request.offset)
+    return of(reader, Neighbourhood(reader), ids, search.count(reader, among), request.offset)

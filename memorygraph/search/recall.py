@@ -1,23 +1,23 @@
 """Recall: blends keywords with meaning, lets the graph have its say, and orders the result."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from memorygraph.engines.base import Row
 from memorygraph.models.kinds import MemoryType
 from memorygraph.models.requests import Find
 from memorygraph.models.results import Hit, Hits
-from memorygraph.search import exact, page
-from memorygraph.search.filters import Filter
+from memorygraph.search import conversation, page
 from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords, Match
 from memorygraph.search.vectors import Vectors
-from memorygraph.store.store import Store, When
+from memorygraph.store import search
+from memorygraph.store.reader import Reader
+from memorygraph.store.search import Facts, Filter, Turn
 from memorygraph.text import analysis, dates
 
 # How many candidates each of keywords and meaning puts forward. The last one scores zero.
@@ -39,8 +39,6 @@ CHANCE = 0.06
 
 # What a memory must gain from links to be listed although it does not match.
 LINKED_ONLY = 0.25
-
-_SPEAKER = re.compile(r"([^\W\d][\w .'-]{0,30}): ")
 
 
 @dataclass(frozen=True)
@@ -64,25 +62,25 @@ class Recall:
 
     def __init__(
         self,
-        store: Store,
+        reader: Reader,
         vectors: Vectors | None,
         request: Find,
         among: Filter,
         own_project: Collection[str],
         signals: Signals = Signals(),
     ) -> None:
-        self._store = store
+        self._reader = reader
         self._vectors = vectors if signals.meaning else None
         self._request = request
         self._among = among
         self._own_project = own_project
         self._signals = signals
-        self._when = When(request.as_of, request.known_at)
-        self._now = request.as_of or request.known_at or store.now()
-        self._graph = Neighbourhood(store, self._when)
+        self._now = reader.moment
+        self._graph = Neighbourhood(reader)
         self._parts: dict[str, dict[str, float]] = defaultdict(dict)
         self._evidence: dict[str, float] = defaultdict(float)
-        self._facts: dict[str, Row] = {}
+        self._facts: dict[str, Facts] = {}
+        self._turns: dict[str, Turn] = {}
         self._positions: dict[str, float] = {}
         self._tail: list[str] = []
 
@@ -105,21 +103,26 @@ class Recall:
         self._rank_successors_first()
 
         ranked = list(dict.fromkeys([*self._ranked(), *self._tail]))
-        hits = page.of(self._store, self._graph, ranked, self._request, keywords, self._positions)
+        hits = self._page(ranked, keywords)
         for hit in hits.hits:
             self._annotate(hit)
         return hits
 
     def _match_text(self) -> Keywords:
         query, signals, vectors = self._request.query, self._signals, self._vectors
-        embedding = vectors.begin(query) if vectors else None
-        keywords = Keywords(self._store.db, analysis.terms(query))
-        if signals.typos:
-            keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
-        keywords.keep_rarest(POSTINGS_BUDGET)
         depth = POOL + self._request.offset + self._request.limit
-        matches = list(keywords.matches(self._among, depth).items())
-        passages = vectors.nearest(embedding, self._among, depth) if vectors and embedding else []
+        with ExitStack() as searching:
+            nearest = (
+                searching.enter_context(vectors.searching(self._reader, query, self._among, depth))
+                if vectors
+                else None
+            )
+            keywords = Keywords(self._reader, analysis.terms(query))
+            if signals.typos:
+                keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
+            keywords.keep_rarest(POSTINGS_BUDGET)
+            matches = list(keywords.matches(self._among, depth).items())
+        passages = nearest.result() if nearest else []
         self._positions = {near.id: near.position for near in reversed(passages)}
         cosines: dict[str, float] = {}
         for near in passages[:POOL]:
@@ -146,34 +149,38 @@ class Recall:
 
     def _match_date(self, span: dates.Span, enough: float) -> None:
         """Put forward the memories of a named time, which need share no word with the question."""
-        until = min(span.end, self._among.as_of or span.end)
         only_the_date = len(analysis.terms(self._request.query.replace(span.words, " "))) <= 1
-        dated = self._among._replace(as_of=until).passing(
-            self._store.db, POOL, valid_after=span.start
-        )
-        for key in dated:
+        dated = self._among._replace(valid_after=span.start, valid_before=span.end)
+        for key in search.filtered(self._reader, dated, POOL):
             self._parts[key]["date"] = 0.1 * self._signals.named_date
             self._evidence[key] += enough if only_the_date else WORTH_LISTING
 
     def _as_plain_text(self) -> Hits:
         """With no query, list everything; with one that has no telling word, look for it as is."""
         query = self._request.query.strip()
-        ranked = [] if analysis.terms(query) else self._among.passing(self._store.db)
-        if ranked and query:
-            containing = exact.containing(self._store, query)
-            ranked = [key for key in ranked if key in containing]
-        return page.of(self._store, self._graph, ranked, self._request)
+        if not query:
+            return page.listing(self._reader, self._request, self._among)
+        if analysis.terms(query):
+            return self._page([])
+        return self._page(list(search.containing(self._reader, [query], self._among)))
+
+    def _page(self, ranked: list[str], keywords: Keywords | None = None) -> Hits:
+        offset = self._request.offset
+        ids = ranked[offset : offset + self._request.limit]
+        return page.of(
+            self._reader, self._graph, ids, len(ranked), offset, keywords, self._positions
+        )
 
     def _use_links(self) -> None:
         leaders = self._ranked()[:LEADERS]
         seeds = leaders[:SEEDS] if self._signals.links else []
         self._graph.load(leaders)
         self._describe([*self._parts, *self._graph.reach(seeds)])
-        # On a shared server, someone else may have deleted a candidate just now.
+        # The index may still name a memory that is gone.
         for key in self._parts.keys() - self._facts.keys():
             del self._parts[key]
         seeds = [key for key in seeds if key in self._parts]
-        asking = {key for key in seeds if self._facts[key].get("asks")}
+        asking = {key for key in seeds if key in self._turns and self._turns[key].asks}
         gains = self._graph.spread({key: self._score(key) for key in seeds}, asking)
         for key, gain in gains.items():
             if key in self._facts and gain > (0 if key in self._parts else LINKED_ONLY):
@@ -182,18 +189,18 @@ class Recall:
     def _weigh(self, key: str, span: dates.Span | None) -> None:
         """Scale a score by what is known about its memory."""
         facts, signals, parts = self._facts[key], self._signals, self._parts[key]
-        valid_from = datetime.fromisoformat(facts["valid_from"])
+        valid_from = datetime.fromisoformat(facts.valid_from)
         shares = {}
         if span and span.start <= valid_from < span.end:
             shares["date"] = signals.named_date
-        if "opening" in facts:
-            speaker = _SPEAKER.match(facts["opening"])
-            if speaker and re.search(rf"\b{re.escape(speaker[1])}\b", self._request.query, re.I):
+        if turn := self._turns.get(key):
+            if conversation.is_by_named_speaker(turn, self._request.query):
                 shares["speaker"] = signals.named_speaker
-            shares["short turn"] = min(1, facts["length"] / 200) ** signals.short_turns - 1
-        shares["importance"] = signals.importance * (facts["importance"] - 0.5)
+            shares["short turn"] = conversation.brevity(turn, signals.short_turns)
+        shares["importance"] = signals.importance * (facts.importance - 0.5)
         shares["recency"] = signals.recency * 0.5 ** (max(0, (self._now - valid_from).days) / 180)
-        shares["project"] = signals.own_project * (facts["project"] in self._own_project)
+        if facts.project in self._own_project:
+            shares["project"] = signals.own_project
         for name, share in shares.items():
             if share:
                 parts[name] = parts.get(name, 0) + share * self._score(key)
@@ -221,11 +228,10 @@ class Recall:
 
     def _describe(self, ids: Iterable[str]) -> None:
         if wanted := sorted(set(ids) - self._facts.keys()):
-            rows = self._store.db.run("search/facts", ids=wanted, **self._among._asdict())
-            self._facts |= {row["id"]: row for row in rows}
-            if turns := [row["id"] for row in rows if row["type"] == MemoryType.CONVERSATION]:
-                for row in self._store.db.run("search/turns", ids=turns):
-                    self._facts[row["id"]] |= row
+            found = search.facts(self._reader, wanted, self._among)
+            self._facts |= {facts.id: facts for facts in found}
+            turns = [facts.id for facts in found if facts.type == MemoryType.CONVERSATION]
+            self._turns |= {turn.id: turn for turn in search.turns(self._reader, turns)}
 
     def _score(self, key: str) -> float:
         return sum(self._parts[key].values())
@@ -234,7 +240,7 @@ class Recall:
         """Best first. Of equals the newer leads, then the order of ids."""
         newest = sorted(
             sorted(self._parts),
-            key=lambda k: self._facts.get(k, {}).get("valid_from", ""),
+            key=lambda k: self._facts[k].valid_from if k in self._facts else "",
             reverse=True,
         )
         return sorted(newest, key=lambda key: -round(self._score(key), 6))

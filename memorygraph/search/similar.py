@@ -1,11 +1,10 @@
 """Finds the memories that a new one nearly repeats, about as quickly in a store of any size."""
 
-from memorygraph.models.records import Memory
 from memorygraph.models.results import Named
 from memorygraph.search import graph
-from memorygraph.search.filters import Filter
 from memorygraph.search.keywords import Keywords
-from memorygraph.store.store import Store
+from memorygraph.store import search
+from memorygraph.store.reader import Reader
 from memorygraph.text import analysis
 
 MAX_TERMS = 16
@@ -21,33 +20,27 @@ ALIKE = 0.5
 class Similar:
     """Looks for near matches by a memory's rarest leading words."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self) -> None:
         # Words found too common to search by, for each audience.
         # Counting them again would be most of the cost.
-        self._common: dict[tuple[str, ...], set[str]] = {}
+        self._common: dict[object, set[str]] = {}
 
-    def to(self, memory: Memory, ignored: set[str]) -> list[Named]:
+    def to(self, reader: Reader, title: str, content: str, ignored: set[str]) -> list[Named]:
         """List the current memories that say nearly the same, the nearest first."""
-        title, text = _words(memory.title, memory.content)
-        leading = dict.fromkeys([*title, *text])
-        common = self._common.setdefault(tuple(self._store.db.sees or ()), set())
-        keywords = Keywords(self._store.db, [t for t in leading if t not in common][:MAX_TERMS])
-        common |= {t for t, count in keywords.counts.items() if count > POSTINGS_BUDGET}
+        title_words, text_words = _words(title, content)
+        leading = dict.fromkeys([*title_words, *text_words])
+        common = self._common.setdefault(reader.session.sees, set())
+        keywords = Keywords(reader, [term for term in leading if term not in common][:MAX_TERMS])
+        common |= {term for term, count in keywords.counts.items() if count > POSTINGS_BUDGET}
         keywords.keep_rarest(POSTINGS_BUDGET)
-        matches = keywords.matches(Filter(), CANDIDATES + 1)
-        ids = [
-            k
-            for k, match in matches.items()
-            if k not in {memory.id, *ignored} and match.coverage > 0.2
-        ]
-        rows = self._store.db.run("search/openings", ids=ids, length=OPENING) if ids else []
+        matches = keywords.matches(search.Filter(), CANDIDATES)
+        ids = [key for key, match in matches.items() if key not in ignored and match.coverage > 0.2]
         alike = []
-        for row in sorted(rows, key=lambda row: ids.index(row["id"])):
-            other_title, other_text = _words(row["title"], row["opening"])
-            if max(_overlap(title, other_title), _overlap(text, other_text)) >= ALIKE:
-                alike.append(Named(id=row["id"], title=row["title"]))
-        replaced = graph.replaced(self._store, [near.id for near in alike])
+        for other in search.openings(reader, ids, OPENING):
+            other_title, other_text = _words(other.title, other.opening)
+            if max(_overlap(title_words, other_title), _overlap(text_words, other_text)) >= ALIKE:
+                alike.append(Named(id=other.id, title=other.title))
+        replaced = graph.replaced(reader, [near.id for near in alike])
         return [near for near in alike if near.id not in replaced][:SHOWN]
 
 

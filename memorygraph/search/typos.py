@@ -1,11 +1,12 @@
 """Finds the terms that a misspelt or shortened word was meant to be."""
 
 import string
-from collections.abc import Callable
+from functools import partial
 
 from rapidfuzz.distance import OSA
 
-from memorygraph.store.database import Database
+from memorygraph.store import search
+from memorygraph.store.reader import Reader
 from memorygraph.text import analysis
 
 SHORTEST = 4
@@ -19,22 +20,21 @@ def is_correctable(token: str) -> bool:
     return token.isalpha() and token.isascii() and SHORTEST <= len(token) <= LONGEST
 
 
-def corrections(
-    db: Database, word: str, count: Callable[[list[str]], dict[str, int]]
-) -> dict[str, int]:
+def corrections(reader: Reader, word: str) -> dict[str, int]:
     """Find the terms that one slip explains; failing that, completions and two slips.
 
-    `count` tells in how many of the caller's memories each term is, and drops those in none.
+    Each comes with the number of the caller's memories that have it.
     """
+    count = partial(search.term_counts, reader)
     word = word.lower()
     stem = analysis.stem(word)
     # Slips are tried before stemming, since one in the ending ("pooilng") changes the stem.
     near = {analysis.stem(variant) for variant in _one_slip(word)} - {stem}
-    starting = db.column("search/terms_starting", prefix=word[:3], max_length=len(word) + 12)
+    starting = search.terms_starting(reader, word[:3], len(word) + 12)
     found = count([t for t in starting if t in near or (t.startswith(word) and t.isalpha())])
     if not found and len(word) > SHORTEST:
         others = sorted(term for term in near if len(term) >= 3 and term[:3] != word[:3])
-        found = count(db.column("index/known_terms", terms=others))
+        found = count(search.known_terms(reader, others))
     if not found and len(word) >= LONG:
         found = count(
             [

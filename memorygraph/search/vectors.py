@@ -4,16 +4,18 @@ import itertools
 import logging
 import threading
 import time
-from collections.abc import Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from memorygraph.catalogue import VECTOR_SIZE
-from memorygraph.engines.base import Row
 from memorygraph.models.records import Memory
-from memorygraph.search.filters import Filter
-from memorygraph.store.paging import MODEL_SETTING, Passages, passage_rows
+from memorygraph.store import search
+from memorygraph.store.passages import Passages
+from memorygraph.store.reader import Reader
+from memorygraph.store.search import Filter, Nearness
 from memorygraph.store.store import Store
 
 if TYPE_CHECKING:
@@ -32,34 +34,27 @@ GIVE_WAY_SECONDS = 0.2
 log = logging.getLogger(__name__)
 
 
-class Nearness(NamedTuple):
-    """A passage: its memory, its cosine with the query, and how far into the text it is."""
-
-    id: str
-    cosine: float
-    position: float
-
-
 class Vectors:
-    """The embedding model and its backlog. Nothing is loaded until a caller wants embeddings."""
+    """The embedding model and its work. Nothing is loaded until a caller wants embeddings."""
 
     def __init__(self, store: Store, cache: Path) -> None:
-        self._store = store
+        self._store, self._index = store, store.passages
         self._cache = cache
-        self._changed = threading.Condition()
+        self._changed = store.passages.changed
         self._wanted: str | None = None
         self._loaded_by = 0.0
         self._gives_way_until = 0.0
         self._closed = False
-        self._reader = ThreadPoolExecutor(1, "query")
+        self._searchers = ThreadPoolExecutor(4, "meaning")
         self.model: Model | None = None
-        self.name: str = store.db.setting(MODEL_SETTING) or DEFAULT_MODEL
-        self.batches = 0
+        self.name: str = self._index.model() or DEFAULT_MODEL
         self.state = "not started"
-        # The ids of the memories without vectors, in order. It is filled once a model is wanted.
-        self.pending: dict[str, None] = {}
-        store.on_new_text = self._enqueue
         threading.Thread(target=self._work, name="embedding", daemon=True).start()
+
+    @property
+    def pending(self) -> Collection[str]:
+        """The memories without vectors. They are known once a model is wanted."""
+        return self._index.pending
 
     @property
     def is_busy(self) -> bool:
@@ -71,28 +66,20 @@ class Vectors:
         name = name or self.name
         if name == self._wanted:
             return
-        with self._store.db.lock, self._changed:
+        self._index.follow()
+        with self._changed:
             self.name = self._wanted = name
             self.model, self.state = None, "loading the model; recall uses keywords meanwhile"
             self._loaded_by = time.monotonic() + LOAD_WAIT_SECONDS
-            same = name == self._store.db.setting(MODEL_SETTING)
-            self.pending = dict.fromkeys(
-                self._missing() if same else Filter().passing(self._store.db)
-            )
             self._changed.notify_all()
 
     def clear(self) -> None:
         """Drop all vectors, so that they are computed anew."""
-        db = self._store.db
-        with db.lock:
-            name = self.name if self.model else db.setting(MODEL_SETTING) or ""
-            db.clear("index/clear_vectors", MODEL_SETTING, name)
-            self._enqueue(self._missing())
+        self._index.clear(self.name if self.model else self._index.model() or "")
 
     def close(self) -> None:
-        with self._store.db.lock, self._changed:
+        with self._store.db.writing, self._changed:
             self._closed = True
-            self._reader.shutdown(wait=False)
             self._changed.notify_all()
 
     def await_fresh(self) -> None:
@@ -100,51 +87,42 @@ class Vectors:
         with self._changed:
             self._changed.wait_for(lambda: self.model, self._loaded_by - time.monotonic())
             if self.model and len(self.pending) <= FRESH:
-                self._gives_way_until = 0
-                self._changed.wait_for(lambda: not self.pending, FRESH_WAIT_SECONDS)
+                self._gives_way_until, latest = 0, set(self.pending)
+                self._changed.wait_for(lambda: latest.isdisjoint(self.pending), FRESH_WAIT_SECONDS)
 
     def give_way(self) -> None:
         """Leave most of the processor to a call that is beginning."""
         self._gives_way_until = time.monotonic() + GIVE_WAY_SECONDS
 
-    def begin(self, text: str) -> Future[list[float]] | None:
-        """Embed a query in another thread, while its keywords are looked up."""
-        return self._reader.submit(self.model.query, text) if self.model and text.strip() else None
+    @contextmanager
+    def searching(
+        self, reader: Reader, text: str, among: Filter, limit: int
+    ) -> Iterator[Future[list[Nearness]]]:
+        """Find the passages nearest in meaning during the block. None are found without a model."""
+        model = self.model if self._index.is_sound and text.strip() else None
 
-    def nearest(self, query: Future[list[float]], among: Filter, limit: int) -> list[Nearness]:
-        """The passages nearest in meaning, best first. None are found if the model fails."""
+        def nearest(second: Reader) -> list[Nearness]:
+            try:
+                vector = model.query(text) if model else None
+            except Exception:
+                log.exception("The query could not be embedded")
+                return []
+            return search.by_meaning(second, vector, among, limit) if vector else []
+
+        found = search.beside(reader, self._searchers, nearest)
         try:
-            vector = query.result()
-        except Exception:
-            log.exception("The query could not be embedded")
-            return []
-
-        def order(row: Row) -> tuple[float, str, float]:
-            # Engines differ in the last digits, which must not change an order.
-            return -round(row["cosine"], 5), row["id"], row["position"]
-
-        rows = among.best(self._store.db, "search/vectors", order, limit, vector=vector)
-        return [Nearness(row["id"], round(row["cosine"], 5), row["position"]) for row in rows]
+            yield found
+        finally:
+            wait([found])
 
     def take(self, model: str, passages: Mapping[str, Passages]) -> None:
         """Keep vectors that another store computed, unless this one uses another model."""
-        db = self._store.db
-        if not db.setting(MODEL_SETTING) and self._wanted in (None, model):
-            db.set(MODEL_SETTING, model)
-            self.name = model
-        if db.setting(MODEL_SETTING) == model:
-            present = self._store.titles([], also=passages)
-            db.atomically(lambda: self._add({key: passages[key] for key in present}))
-            self._done(present if self.name == model else [])
-
-    def _missing(self) -> list[str]:
-        return self._store.db.column("index/unembedded")
-
-    def _enqueue(self, ids: list[str]) -> None:
-        with self._changed:
-            if self._wanted and ids:
-                self.pending.update(dict.fromkeys(ids))
-                self._changed.notify_all()
+        with self._store.db.writing:
+            if not self._index.model() and self._wanted in (None, model):
+                self._index.clear(model)
+                self.name = model
+            if self._index.model() == model:
+                self._index.save(passages, outdated=lambda _: set())
 
     def _work(self) -> None:
         while True:
@@ -156,7 +134,7 @@ class Vectors:
                     return
                 name, model, ids = self.name, self.model, [*itertools.islice(self.pending, BATCH)]
             try:
-                if model:
+                if model and self._index.is_sound:
                     self._embed(model, ids)
                 else:
                     self._load(name)
@@ -181,48 +159,33 @@ class Vectors:
         from memorygraph.text.embedding import Model
 
         model = Model(name, self._cache, VECTOR_SIZE)
-        with self._store.db.lock, self._changed:
+        with self._store.db.writing:
             if self._closed or self.name != name:
                 return
-            self.model, self.state = model, "ready"
             # The old vectors go only now, so a misspelt model name costs nothing.
-            if self._store.db.setting(MODEL_SETTING) != name:
-                self.clear()
-            self._changed.notify_all()
+            if self._index.model() != name:
+                self._index.clear(name)
+            with self._changed:
+                if self.name == name:
+                    self.model, self.state = model, "ready"
+                self._changed.notify_all()
 
     def _embed(self, model: "Model", ids: list[str]) -> None:
-        with self._store.db.lock:
-            before = {} if self._closed else self._store.memories(ids)
-        passages = {}
+        before = self._store.read(lambda reader: reader.memories(ids))
+        passages: dict[str, Passages] = {key: [] for key in ids}
         for key, memory in before.items():
             began = time.monotonic()
             passages[key] = model.passages(*_texts(memory))
             now = time.monotonic()
             time.sleep(max(0, min(2 * (now - began), self._gives_way_until - now)))
 
-        def save() -> set[str]:
-            after = self._store.memories(ids)
-            # A memory that was edited meanwhile stays in the backlog.
-            same = {k for k in after if k in before and _texts(after[k]) == _texts(before[k])}
-            self._add({key: passages[key] for key in after if key in same})
-            return after.keys() - same
+        def edited_meanwhile(reader: Reader) -> set[str]:
+            after = reader.memories(ids)
+            return {k for k in after if k not in before or _texts(after[k]) != _texts(before[k])}
 
-        with self._store.db.lock:
+        with self._store.db.writing:
             if not self._closed and self.model is model:
-                self._done(set(ids) - self._store.db.atomically(save))
-
-    def _add(self, passages: Mapping[str, Passages]) -> None:
-        db = self._store.db
-        embedded = set(db.column("index/embedded", ids=[f"{key}#0" for key in passages]))
-        if rows := passage_rows({k: found for k, found in passages.items() if k not in embedded}):
-            db.run("index/create_passages", rows=rows)
-            self.batches += 1
-
-    def _done(self, ids: Iterable[str]) -> None:
-        with self._changed:
-            for key in ids:
-                self.pending.pop(key, None)
-            self._changed.notify_all()
+                self._index.save(passages, edited_meanwhile)
 
 
 def _texts(memory: Memory) -> tuple[str, str]:

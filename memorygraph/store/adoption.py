@@ -2,6 +2,7 @@
 
 import itertools
 import uuid
+from functools import partial
 
 from memorygraph import projects
 from memorygraph.engines.base import Row
@@ -10,31 +11,42 @@ from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Memory, title_from
 from memorygraph.store import rows
 from memorygraph.store.database import Database
-from memorygraph.store.keywords import KeywordIndex, fingerprint
+from memorygraph.store.keywords import KeywordIndex
+from memorygraph.store.postings import fingerprint
+from memorygraph.store.session import EVERYTHING, Session
 
 BATCH = 500
 # The properties that queries compare, and which must therefore be in the form that we write.
-_FILTERED = ("type", "tags", "importance", "created_at", "valid_from", "audience", "circle")
+_FILTERED = (
+    "type",
+    "tags",
+    "importance",
+    "created_at",
+    "valid_from",
+    "valid_until",
+    "audience",
+    "circle",
+)
 
 
-def adopt(db: Database) -> None:
+def complete_records(db: Database) -> None:
     """Give memories and links the properties that they lack. This only adds."""
 
-    def memories() -> int:
-        found = [completed(node) for node in db.column("adopt/memories", limit=BATCH)]
+    def memories(session: Session) -> int:
+        found = [completed(node) for node in session.column("adopt/memories", limit=BATCH)]
         if found:
-            db.run("adopt/fill_memories", rows=[rows.from_memory(memory) for memory in found])
+            session.run("adopt/fill_memories", rows=[rows.from_memory(memory) for memory in found])
         return len(found)
 
-    def links() -> int:
-        found = sorted(strangers_links(db, BATCH), key=lambda row: row["type"])
+    def links(session: Session) -> int:
+        found = sorted(strangers_links(session, BATCH), key=lambda row: row["type"])
         for kind, group in itertools.groupby(found, key=lambda row: row["type"]):
             filled = [rows.from_link(rows.to_link(r)) | {"handle": r["handle"]} for r in group]
-            db.run("adopt/fill_links", RelationshipType(kind), rows=filled)
+            session.run("adopt/fill_links", TYPE=kind, rows=filled)
         return len(found)
 
     for step in (memories, links):
-        while db.atomically(step):
+        while db.write(step):
             pass
 
 
@@ -48,42 +60,51 @@ def completed(node: Row) -> Memory:
     return memory
 
 
-def strangers_links(db: Database, limit: int) -> list[Row]:
+def strangers_links(session: Session, limit: int) -> list[Row]:
     """The links that are not adopted yet, each with an id."""
-    found = db.run("adopt/links", types=list(RelationshipType), limit=limit)
+    found = session.run("adopt/links", types=list(RelationshipType), limit=limit)
     for row in found:
         name = repr([row[part] for part in ("from_id", "type", "to_id", "handle")])
         row["r"]["id"] = row["r"].get("id") or str(uuid.uuid5(uuid.NAMESPACE_URL, name))
     return found
 
 
-def mend(db: Database, index: KeywordIndex) -> list[str]:
+def correct_index(db: Database, index: KeywordIndex) -> list[str]:
     """After a raw write, put right all that is derived, and list the memories with new text."""
-    adopt(db)
-    believed = {row["id"]: row for row in db.run("index/fingerprints")}
-    reworded, after = [], ""
-    while ids := db.column("memories/page", after=after, limit=BATCH):
-        after, invalid, moved = ids[-1], [], []
-        for node in db.column("memories/get", ids=ids):
-            memory = rows.to_memory(node)
-            entry = believed.pop(memory.id, None)
-            if not entry or entry["fingerprint"] != fingerprint(memory):
-                reworded.append(memory.id)
-            elif entry["audience"] != access.audience_of(memory)["audience"]:
-                moved.append(memory)
-            row = rows.from_memory(memory)
-            (bound,) = db.queries["memories/replace"].parameters["rows"].bind([row])
-            if any(node.get(name) != bound[name] for name in _FILTERED):
-                invalid.append(row)
-        if invalid:
-            db.run("memories/replace", rows=invalid)
-        index.set_audiences(moved)
+    believed = {row["id"]: row for row in db.read(lambda s: s.run("index/fingerprints"))}
+    ids = db.read(lambda session: session.column("memories/page", after="", limit=EVERYTHING))
+    gone, reworded = list(believed.keys() - set(ids)), []
+    for at in range(0, len(ids), BATCH):
+        reworded += db.write(partial(_corrected, ids[at : at + BATCH], believed, index))
 
-    def forget() -> None:
-        index.forget([*reworded, *believed])
-        db.run("index/delete_passages", ids=[*reworded, *believed])
-        db.run("versions/delete", ids=list(believed))
+    def forget(session: Session) -> None:
+        index.forget(session, [*reworded, *gone])
+        session.run("index/delete_passages", ids=[*reworded, *gone])
+        session.run("versions/delete", ids=gone)
 
-    db.atomically(forget)
-    index.behind = True
+    db.write(forget)
+    index.is_behind = True
+    return reworded
+
+
+def _corrected(
+    ids: list[str], believed: dict[str, Row], index: KeywordIndex, session: Session
+) -> list[str]:
+    """Put some memories' properties in our form, and list those whose text the index lacks."""
+    declared = session.db.queries["memories/replace"].parameters["rows"]
+    reworded, invalid, moved = [], [], []
+    for node in session.column("memories/get", ids=ids):
+        memory = rows.to_memory(node)
+        entry = believed.get(memory.id)
+        if not entry or entry["fingerprint"] != fingerprint(memory):
+            reworded.append(memory.id)
+        elif entry["audience"] != access.audience_of(memory)["audience"]:
+            moved.append(memory)
+        row = rows.from_memory(memory)
+        (bound,) = declared.bind([row])
+        if any(node.get(name) != bound[name] for name in _FILTERED):
+            invalid.append(row)
+    if invalid:
+        session.run("memories/replace", rows=invalid)
+    index.set_audiences(session, moved)
     return reworded

@@ -1,88 +1,212 @@
-"""Runs catalogue queries by name on an engine, one at a time."""
+"""Shares an engine between threads: readers side by side, and one writer at a time."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 from memorygraph import catalogue
-from memorygraph.engines.base import Engine, Row, T
-from memorygraph.models.kinds import RelationshipType
+from memorygraph.deadline import Deadline
+from memorygraph.engines.base import Connection, Engine, RawQuery, Row, T
+from memorygraph.errors import DatabaseConnectionError, MemoryGraphError
+from memorygraph.models import fields
+from memorygraph.models.results import Table
+from memorygraph.store.gate import Gate
+from memorygraph.store.session import Session
 
-# A LIMIT that cuts nothing in a store of a supported size. Some servers allocate for all of it.
-EVERYTHING = 5_000_000
+# How often a read on a server begins again, because another process wrote during it.
+READ_ATTEMPTS = 3
+# A checkpoint that is due waits this long for readers, and is otherwise put off...
+CHECKPOINT_PATIENCE_SECONDS = 0.1
+# ...until it is this many times overdue.
+OVERDUE = 4
+
+
+class Clock:
+    """The present. It never repeats or runs backwards, even if the system's clock is set back."""
+
+    def __init__(self) -> None:
+        self._latest = fields.now()
+        self._lock = threading.Lock()
+
+    def now(self) -> datetime:
+        with self._lock:
+            self._latest = max(fields.now(), self._latest + timedelta(microseconds=1))
+            return self._latest
+
+    def advance_to(self, instant: datetime) -> None:
+        with self._lock:
+            self._latest = max(self._latest, instant)
 
 
 class Database:
-    """An engine with its queries. Hold `lock` to keep several queries consistent.
+    """Whoever changes anything holds `writing`. A reader must never wait for that lock.
 
-    Every query takes the lock, so none can overlap a checkpoint, which can crash the engine.
+    The gate is closed for a checkpoint, which can crash LadybugDB beside a query. On an engine
+    without snapshots it is also closed for each commit, so that a reader sees one state.
     """
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self.queries = catalogue.load(engine.dialect)
-        self.lock = threading.RLock()
-        self.sees: Sequence[str] | None = None
+    def __init__(self, open_engine: Callable[[], Engine]) -> None:
+        self._open_engine = open_engine
+        self.engine = open_engine()
+        self.queries = catalogue.load(self.engine.dialect)
+        self.clock = Clock()
+        self.writing = threading.RLock()
+        # At least the link types that are in use, or None where the engine does not care.
+        self.link_types: frozenset[str] | None = None
+        self.totals: dict[tuple[str, tuple[str, ...] | None], tuple[int, list[Row]]] = {}
+        self._gate = Gate()
+        self._idle: list[Connection] = []
+        self._writes = 0
+        self._is_closed = False
+
+    def read(
+        self,
+        work: Callable[[Session], T],
+        sees: Sequence[str] | None = None,
+        deadline: Deadline | None = None,
+    ) -> T:
+        """Let `work` read one consistent state. It may be called more than once."""
+        with self._gate.passing(), self._session(sees, deadline) as session:
+            if self.engine.has_snapshots:
+                return session.connection.read(lambda: work(replace(session, now=self.clock.now())))
+            return self._read_validated(session, work)
+
+    def read_beside(self, first: Session, work: Callable[[Session], T]) -> T:
+        """Read on a second connection for a session that stays open until this has returned."""
+        with self._session(first.sees, first.deadline) as second:
+            return work(replace(first, connection=second.connection))
+
+    def write(
+        self,
+        work: Callable[[Session], T],
+        sees: Sequence[str] | None = None,
+        deadline: Deadline | None = None,
+    ) -> T:
+        """Make the queries of `work` all happen or none. See `Connection.write`."""
+
+        def prepare() -> T:
+            committing.close()
+            result = work(replace(session, now=self.clock.now()))
+            if not self.engine.has_snapshots:
+                committing.enter_context(self._gate.closed())
+            return result
+
+        with self._changing():
+            self._checkpoint_if_due()
+            with self._session(sees, deadline) as session, ExitStack() as committing:
+                return session.connection.write(prepare)
 
     @contextmanager
-    def seeing(self, audiences: Sequence[str] | None) -> Iterator[None]:
-        """Bind every query's `$sees` to these audiences. None sees everything."""
-        with self.lock:
-            before, self.sees = self.sees, audiences
+    def alone(self) -> Iterator[Session]:
+        """Stop everyone else. Each query of the block is committed by itself."""
+        with self._changing(), self._gate.closed(), self._session(None, None) as session:
+            yield session
+
+    def read_raw(self, raw: RawQuery) -> Table:
+        with ExitStack() as inside:
+            if not self.engine.isolates_raw_reads:
+                inside.enter_context(self._gate.passing())
+            return self.engine.read_raw(raw)
+
+    def write_raw(self, raw: RawQuery) -> Table:
+        with self._changing(), self._session(None, None) as session:
+            self.link_types = None
             try:
-                yield
+                return session.connection.write_raw(raw)
             finally:
-                self.sees = before
+                self.find_link_types()
 
-    def run(
-        self, name: str, link_type: RelationshipType | None = None, /, **arguments: Any
-    ) -> list[Row]:
-        """Run a query, with a relationship type if it has a slot for one."""
-        query = self.queries[name].for_types(link_type) if link_type else self.queries[name]
-        with self.lock:
-            if "sees" in query.parameters:
-                arguments["sees"] = self.sees
-            return self.engine.run(query, query.bind(arguments))
+    def find_link_types(self) -> None:
+        if "links/types_in_use" in self.queries:
+            self.link_types = frozenset(self.read(lambda s: s.column("links/types_in_use")))
 
-    def column(self, name: str, /, **arguments: Any) -> list[Any]:
-        """Run a query, and give its first column."""
-        return [next(iter(row.values())) for row in self.run(name, **arguments)]
+    def check_files(self) -> None:
+        """Raise `ReplacedStoreError` if someone has replaced the engine's files."""
+        with self.writing, self.engine.watching_files():
+            pass
 
-    def value(self, name: str, /, **arguments: Any) -> Any:
-        """Run a query, and give its first value, or None."""
-        return next(iter(self.column(name, **arguments)), None)
+    def checkpoint(self) -> None:
+        with self._changing(), self._gate.closed():
+            self.engine.checkpoint()
 
-    def atomically(self, work: Callable[[], T]) -> T:
-        """Make the queries of `work` all happen or none. See `Engine.atomically`."""
-        with self.lock:
-            return self.engine.atomically(work)
+    def release_memory(self, patience: float | None = None) -> bool:
+        """Checkpoint and empty the caches, unless readers stay for longer than `patience`."""
+        with self._changing(), self._gate.closed(patience) as is_alone:
+            if is_alone:
+                self._disconnect()
+                self.engine.checkpoint()
+                self.engine.release_memory()
+            return is_alone
 
-    def settle(self) -> None:
-        """Let the engine tidy up."""
-        with self.lock:
-            self.engine.settle()
+    def reopen(self, meanwhile: Callable[[], object]) -> None:
+        """Close the engine, let a function replace its files, and open it again."""
+        with self.writing, self._gate.closed():
+            self.checkpoint()
+            self.close()
+            try:
+                meanwhile()
+            finally:
+                self.engine, self._is_closed = self._open_engine(), False
 
-    def setting(self, name: str) -> str | None:
-        """Read one of the store's own settings."""
-        value: str | None = self.value("meta/get", name=name)
-        return value
+    def close(self) -> None:
+        with self.writing, self._gate.closed():
+            if not self._is_closed:
+                self._is_closed = True
+                self._disconnect()
+                self.engine.close()
 
-    def settings(self, prefix: str) -> dict[str, str]:
-        """Read the store's own settings whose names begin like this."""
-        return {row["name"]: row["value"] for row in self.run("meta/all", prefix=prefix)}
+    def _read_validated(self, session: Session, work: Callable[[Session], T]) -> T:
+        """The gate keeps our own writes out. Those of other processes show in the revision."""
+        revision = session.value("engine/revision")
+        for _ in range(READ_ATTEMPTS - 1):
+            before = revision
+            try:
+                result = work(replace(session, now=self.clock.now(), revision=before))
+            except MemoryGraphError:
+                if (revision := session.value("engine/revision")) == before:
+                    raise
+            else:
+                if (revision := session.value("engine/revision")) == before:
+                    return result
+        return work(replace(session, now=self.clock.now(), revision=revision))
 
-    def set(self, name: str, value: str) -> None:
-        """Change one of the store's own settings."""
-        self.run("meta/set", name=name, value=value)
+    def _checkpoint_if_due(self) -> None:
+        if (pressure := self.engine.checkpoint_pressure()) >= 1:
+            patience = CHECKPOINT_PATIENCE_SECONDS if pressure < OVERDUE else None
+            with self._gate.closed(patience) as is_alone:
+                if is_alone:
+                    self.engine.checkpoint()
 
-    def clear(self, query: str, name: str, value: str) -> None:
-        """Empty a part of the index, and note in a setting by which rules it is filled again."""
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.writing:
+            self._check_open()
+            try:
+                with self.engine.watching_files():
+                    yield
+            finally:
+                self._writes += 1
 
-        def work() -> None:
-            self.run(query)
-            self.set(name, value)
+    @contextmanager
+    def _session(self, sees: Sequence[str] | None, deadline: Deadline | None) -> Iterator[Session]:
+        self._check_open()
+        try:
+            # The one that was used last has the most statements prepared.
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self.engine.connect()
+        try:
+            session = Session(self, connection, deadline or Deadline(), fields.now(), self._writes)
+            yield session.seeing(sees)
+        finally:
+            self._idle.append(connection)
 
-        with self.lock:
-            self.atomically(work)
-            self.settle()
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise DatabaseConnectionError("The store has been closed. Try again.")
+
+    def _disconnect(self) -> None:
+        while self._idle:
+            self._idle.pop().close()

@@ -1,81 +1,88 @@
 """Keeps the keyword index in step with the memories."""
 
-import hashlib
-import json
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from memorygraph.models import access
 from memorygraph.models.records import Memory
-from memorygraph.store import rows
+from memorygraph.store import postings
 from memorygraph.store.database import Database
+from memorygraph.store.postings import Postings, batched, entry_key, text_size
+from memorygraph.store.reader import Reader
+from memorygraph.store.session import Session
 from memorygraph.text import analysis
 
-# A larger write is indexed afterwards, many memories at a time, which is several times faster.
-INLINE_LIMIT = 50
+# A larger write is indexed afterwards by a bulk load, which is several times faster.
+INLINE_MEMORIES = 50
+INLINE_CHARACTERS = 60_000
 BULK_CHARACTERS = 8_000_000
-_SETTING = "analyser"
-
-
-class Postings(NamedTuple):
-    """The terms that one entry has equally often in its heading, and in its body."""
-
-    entry: int
-    heading: int
-    body: int
-    length: int
-    terms: list[str]
+# These bound the work, and so the memory, of one transaction and of one statement.
+BATCH_CHARACTERS = 500_000
+STATEMENT_TERMS = 5000
+# The setting that names the rules by which the index was built. Blank, it must be built again.
+_RULES = "analyser"
 
 
 class KeywordIndex:
-    """Terms, entries and postings. `behind` is true while some memory may be missing."""
+    """Terms, entries and postings. `is_behind` while some memory may be missing.
+
+    An index that is not `is_sound` is left alone by writes, and built again by `catch_up`.
+    """
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._backlog: list[str] = []
         self._can_load = "index/load_postings" in db.queries
-        self.behind = True
+        self._backlog: list[str] = []
+        # The terms that edits and deletions may have left without a memory.
+        self._suspects: set[str] = set()
+        self.is_sound = self.is_behind = True
 
-    def check_analyser(self) -> None:
+    def check_rules(self) -> None:
         """Start afresh if the index was built by other rules."""
-        if self._db.setting(_SETTING) != analysis.VERSION:
+        rules = self._db.read(lambda session: Reader(session).setting(_RULES))
+        self.is_sound = rules == analysis.VERSION
+        if not self.is_sound and not self._can_load:
+            # Other processes on a server go on indexing their writes, and so must we.
             self.clear()
 
-    def update(self, old: Sequence[Memory], new: Sequence[Memory]) -> None:
+    def update(self, session: Session, old: Sequence[Memory], new: Sequence[Memory]) -> None:
         """Replace memories' entries, inside the transaction that changes the memories."""
-        self.forget([memory.id for memory in old])
-        if self._can_load and (len(new) > INLINE_LIMIT or self.behind):
-            self.behind = True
+        if not self.is_sound:
+            return
+        self.forget(session, [memory.id for memory in old])
+        self._suspects.update(term for memory in old for term in postings.frequencies(memory))
+        if self._can_load and (self.is_behind or not _is_small(new)):
+            self.is_behind = True
         else:
-            self._add(new)
-        if old:
-            unused = {term for memory in old for term in _frequencies(memory)}
-            self._db.run("index/delete_unused_terms", terms=sorted(unused))
+            _add(session, new)
 
-    def forget(self, ids: Sequence[str]) -> None:
+    def forget(self, session: Session, ids: Sequence[str]) -> None:
         """Take memories' entries out."""
-        if ids:
-            self._db.run("index/delete_entries", keys=[entry_key(key) for key in ids])
+        if ids and self.is_sound:
+            session.run("index/delete_entries", keys=[entry_key(key) for key in ids])
 
-    def set_audiences(self, memories: Sequence[Memory]) -> None:
+    def set_audiences(self, session: Session, memories: Sequence[Memory]) -> None:
         """Follow a change in who may see these memories."""
-        if memories:
+        if memories and self.is_sound:
             changed = [{"key": entry_key(m.id), **access.audience_of(m)} for m in memories]
-            self._db.run("index/set_audiences", rows=changed)
+            session.run("index/set_audiences", rows=changed)
 
     def catch_up(self) -> int:
         """Index one batch of the missing memories, and tell about how many remain."""
-        with self._db.seeing(None):
-            if not self.behind:
-                return 0
-            self._backlog = self._backlog or self._db.column("index/unindexed")
-            if self._can_load and len(self._backlog) > INLINE_LIMIT:
+        if not self.is_behind:
+            return 0
+        with self._db.writing:
+            if not self.is_sound:
+                self.clear()
+            self._backlog = self._backlog or self._unindexed()
+            leading = self._missing(self._backlog[: INLINE_MEMORIES + 1])
+            if self._can_load and not _is_small(leading):
                 self._load()
-            elif ids := self._take(100):
-                self._db.atomically(lambda: self._add(self._missing(ids)))
-            self._backlog = self._backlog or self._db.column("index/unindexed")
-            self.behind = bool(self._backlog)
+            else:
+                del self._backlog[: INLINE_MEMORIES + 1]
+                for batch in batched(leading, text_size, INLINE_CHARACTERS):
+                    self._add_missing([memory.id for memory in batch])
+            self._backlog = self._backlog or self._unindexed()
+            self.is_behind = bool(self._backlog)
             return len(self._backlog)
 
     def finish(self) -> None:
@@ -85,86 +92,106 @@ class KeywordIndex:
 
     def clear(self) -> None:
         """Empty the index, so that it is built anew."""
-        with self._db.lock:
-            self._db.clear("index/clear_keywords", _SETTING, analysis.VERSION)
-            self._backlog, self.behind = [], True
 
-    def _take(self, count: int) -> list[str]:
-        ids, self._backlog = self._backlog[:count], self._backlog[count:]
-        return ids
+        def work(session: Session) -> None:
+            session.run("index/clear_keywords")
+            session.run("meta/set", name=_RULES, value=analysis.VERSION)
+
+        with self._db.alone():
+            self._db.write(work)
+            self._backlog, self.is_sound, self.is_behind = [], True, True
+            self._db.checkpoint()
+
+    def abandon(self) -> None:
+        """Stop trusting the index, in this process and in the next."""
+        self.is_sound, self.is_behind = False, True
+        self._set_rules("")
+
+    def delete_unused_terms(self) -> None:
+        """Counting a common term's postings is slow, so this is not done in the write."""
+        while self._suspects and self.is_sound:
+            with self._db.writing:
+                terms = [self._suspects.pop() for _ in range(min(500, len(self._suspects)))]
+                self._db.write(lambda s: s.run("index/delete_unused_terms", terms=terms))  # noqa: B023
+
+    def faults(self) -> tuple[int, int]:
+        """Count the memories that the index lacks, and the entries that it has too many."""
+
+        def count(session: Session) -> tuple[int, int]:
+            missing = len(session.column("index/unindexed"))
+            return missing, session.value("search/corpus") + missing - Reader(session).count()
+
+        with self._db.writing:
+            self.finish()
+            return self._db.read(count)
+
+    def _unindexed(self) -> list[str]:
+        return self._db.read(lambda session: session.column("index/unindexed"))
 
     def _missing(self, ids: list[str]) -> list[Memory]:
-        indexed = self._db.column("index/indexed", keys=[entry_key(key) for key in ids])
-        nodes = self._db.column("memories/get", ids=sorted({*ids} - {*indexed}))
-        return [rows.to_memory(node) for node in nodes]
+        return self._db.read(lambda session: _without_entries(session, ids)) if ids else []
+
+    def _add_missing(self, ids: list[str]) -> None:
+        self._db.write(lambda session: _add(session, _without_entries(session, ids)))
+
+    def _set_rules(self, rules: str) -> None:
+        self._db.write(lambda session: session.run("meta/set", name=_RULES, value=rules))
 
     def _load(self) -> None:
         # Each load rewrites the postings that are there, so the loads grow with the store.
         room = max(BULK_CHARACTERS, self._db.engine.size() // 16)
         lines: list[str] = []
         known: set[str] = set()
-        # A bulk load cannot share a transaction with the nodes that it joins. While the setting
-        # is blank, a crash leads to a rebuild instead of entries without postings.
-        self._db.set(_SETTING, "")
-        try:
-            while self._backlog and room > 0:
-                for *numbers, terms in self._add_nodes(self._missing(self._take(500)), known):
+        # A bulk load cannot share a transaction with the nodes that it joins. If it is cut short,
+        # the index is built again, instead of keeping entries without postings.
+        self.abandon()
+        while self._backlog and room > 0:
+            ids, self._backlog = self._backlog[:200], self._backlog[200:]
+            for batch in batched(self._missing(ids), text_size, BATCH_CHARACTERS):
+                if room <= 0:
+                    self._backlog += [memory.id for memory in batch]
+                    continue
+                for *numbers, terms in self._db.write(lambda s: _add_nodes(s, batch, known)):  # noqa: B023
                     lines.append(" ".join([*map(str, numbers), *terms]))
                     room -= len(lines[-1])
-            self._db.settle()
-            self._db.run("index/load_postings", rows=lines)
-        except BaseException:
-            self.clear()
-            raise
-        self._db.set(_SETTING, analysis.VERSION)
-        self._db.settle()
-
-    def _add(self, memories: Sequence[Memory]) -> None:
-        if postings := self._add_nodes(memories, set()):
-            self._db.run("index/create_postings", rows=[row._asdict() for row in postings])
-
-    def _add_nodes(self, memories: Sequence[Memory], known: set[str]) -> list[Postings]:
-        """Create the entries, and the terms that are not `known`. Give what is to join them."""
-        entries, postings = [], []
-        terms: set[str] = set()
-        for memory in memories:
-            frequencies = _frequencies(memory)
-            key, length = entry_key(memory.id), sum(body for _, body in frequencies.values())
-            entry = {"key": key, "memory_id": memory.id, "length": length}
-            entries.append(entry | access.audience_of(memory))
-            groups = defaultdict(list)
-            for term, counts in frequencies.items():
-                groups[counts].append(term)
-            postings += [Postings(key, *counts, length, group) for counts, group in groups.items()]
-            terms.update(frequencies)
-        if entries:
-            terms -= known
-            known |= terms
-            if new := terms - set(self._db.column("index/known_terms", terms=list(terms))):
-                self._db.run("index/create_terms", terms=sorted(new))
-            self._db.run("index/create_entries", rows=entries)
-        return postings
+        with self._db.alone() as session:
+            self._db.checkpoint()
+            session.run("index/load_postings", rows=lines)
+            # A load is not in the engine's log, and so lasts only from the next checkpoint on.
+            self._db.checkpoint()
+        self._set_rules(analysis.VERSION)
+        self.is_sound = True
+        self._db.release_memory()
 
 
-def entry_key(memory_id: str) -> int:
-    """A number for a memory, which is much cheaper to group postings by than its id."""
-    return int.from_bytes(hashlib.sha256(memory_id.encode()).digest()[:8]) >> 1
+def _is_small(memories: Sequence[Memory]) -> bool:
+    return len(memories) <= INLINE_MEMORIES and sum(map(text_size, memories)) <= INLINE_CHARACTERS
 
 
-def fingerprint(memory: Memory) -> str:
-    """A term that only memories with the same searchable text have. No query can produce it."""
-    text = json.dumps([memory.title, memory.content, memory.summary, memory.tags, _files(memory)])
-    return "=" + hashlib.sha256(text.encode()).hexdigest()[:11]
+def _without_entries(session: Session, ids: list[str]) -> list[Memory]:
+    indexed = session.column("index/indexed", keys=[entry_key(key) for key in ids])
+    return list(Reader(session).memories(sorted({*ids} - {*indexed})).values())
 
 
-def _frequencies(memory: Memory) -> dict[str, tuple[int, int]]:
-    """Count each term in the heading and in the body."""
-    heading = analysis.terms(" ".join([memory.own_title, *memory.tags]))
-    body = analysis.terms(" ".join([memory.summary or "", memory.content, *_files(memory)]))
-    counted = {term: (0, count) for term, count in body.items()}
-    counted |= {term: (count, body[term]) for term, count in heading.items()}
-    return counted | {fingerprint(memory): (0, 0)}
+def _add(session: Session, memories: Sequence[Memory]) -> None:
+    rows = _add_nodes(session, memories, set())
+    for batch in batched(rows, lambda row: len(row.terms), STATEMENT_TERMS):
+        session.run("index/create_postings", rows=[row._asdict() for row in batch])
 
 
-def _files(memory: Memory) -> list[str]:
-    return memory.context.files_involved if memory.context else []
+def _add_nodes(session: Session, memories: Sequence[Memory], known: set[str]) -> list[Postings]:
+    """Create the entries, and the terms that are not `known`. Give what is to join them."""
+    entries, rows = [], []
+    for memory in memories:
+        own = postings.of(memory)
+        entry = {"key": own[0].entry, "memory_id": memory.id, "length": own[0].length}
+        entries.append(entry | access.audience_of(memory))
+        rows += own
+    terms = {term for row in rows for term in row.terms} - known
+    known |= terms
+    for batch in batched(sorted(terms), lambda _: 1, STATEMENT_TERMS):
+        if new := set(batch) - set(session.column("index/known_terms", terms=batch)):
+            session.run("index/create_terms", terms=sorted(new))
+    if entries:
+        session.run("index/create_entries", rows=entries)
+    return rows

@@ -112,6 +112,10 @@ def to_link(row: Row) -> Relationship:
     edge = _present(row["r"])
     details = json_object(edge.get("details")) or {}
     facts = details | edge | _still_true(details.get("exact"), edge)
+    if row.get("is_end_unknown"):
+        # The query asked what was known before its end was recorded.
+        facts["valid_until"] = facts.pop("planned_until", None)
+        facts["end_recorded_at"] = facts["invalidated_by"] = None
     source, target = (row.get(end) or edge[end] for end in ("from_id", "to_id"))
     arrow = {"id": edge.get("id"), "from_memory_id": source, "to_memory_id": target}
     arrow["type"] = row["type"]

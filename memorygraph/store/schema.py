@@ -1,8 +1,10 @@
 """Brings a store's schema up to date, and refuses a store that this release must not touch."""
 
 import hashlib
+from dataclasses import replace
 from functools import partial
 
+from memorygraph import catalogue
 from memorygraph.catalogue import Query
 from memorygraph.errors import SchemaError
 from memorygraph.models.fields import now
@@ -14,13 +16,15 @@ def pending(db: Database) -> list[Query]:
     """List the migrations still to run. This only reads."""
     known = [db.queries[name] for name in sorted(db.queries) if name.startswith("migrations/")]
     # Only an engine with a fixed schema has to be asked first, and cannot be shared.
-    labels = db.column("schema/labels") if "schema/labels" in db.queries else ["MemoryMigration"]
+    labels = ["MemoryMigration"]
+    if "schema/labels" in db.queries:
+        labels = db.read(lambda session: session.column("schema/labels"))
     if labels and "MemoryMigration" not in labels:
         raise SchemaError(
             "This database holds another program's data, and was left as it is. "
             "Point MEMORY_LADYBUGDB_PATH at a new file."
         )
-    applied = db.run("schema/applied") if labels else []
+    applied = db.read(lambda session: session.run("schema/applied")) if labels else []
     if applied and applied[-1]["number"] > len(known):
         raise SchemaError(
             f"This store has schema {applied[-1]['number']}, from a newer MemoryGraph; this "
@@ -40,16 +44,27 @@ def is_new(db: Database) -> bool:
     return any(migration.name.startswith("migrations/0001") for migration in pending(db))
 
 
-def apply(db: Database) -> None:
+def migrate(db: Database) -> None:
     """Run each pending migration, and record it."""
     migrations = pending(db)
     for migration in migrations:
         name = migration.name.removeprefix("migrations/")
         facts = {"number": int(name[:4]), "name": name, "checksum": _checksum(migration)}
-        record = partial(db.run, "schema/record", None, **facts, applied_at=now())
-        db.engine.define(migration.for_types(*RelationshipType), record)
+        with db.alone() as session:
+            record = partial(session.run, "schema/record", **facts, applied_at=now())
+            session.connection.define(_statements(migration), record)
     if migrations:
-        db.settle()
+        db.release_memory()
+
+
+def _statements(migration: Query) -> list[Query]:
+    """One query for each statement. One that has the type slot is repeated for every type."""
+    texts = dict.fromkeys(
+        statement.text
+        for kind in RelationshipType
+        for statement in catalogue.statements(migration, {"TYPE": kind})
+    )
+    return [replace(migration, parameters={}, statements=(text,)) for text in texts]
 
 
 def _checksum(migration: Query) -> str:

@@ -6,49 +6,38 @@ pushed waits in an outbox, which is written in the same transaction as the chang
 
 import logging
 import threading
-import uuid
+from functools import partial
 from typing import Any
-
-from pydantic import BaseModel
 
 from memorygraph.errors import MemoryGraphError
 from memorygraph.locations import Location
-from memorygraph.models.records import KEPT, Change
+from memorygraph.models.records import Change
+from memorygraph.store.reader import Reader
 from memorygraph.store.store import Store
 from memorygraph.sync import merging
+from memorygraph.sync.outbox import OUTBOX, PULLED, Entry, Outbox
 from memorygraph.sync.turso import Statement, Turso
 
 INTERVAL_SECONDS = 5
 # A write waits this long for its push, since a throwaway machine may be gone the next moment.
 PUSH_WAIT_SECONDS = 3
 BATCH = 200
-_OUTBOX = f"{KEPT}outbox:"
-_PULLED = f"{KEPT}pulled"
 _CREATE = """CREATE TABLE IF NOT EXISTS memorygraph_log (
     position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, subject TEXT, body TEXT)"""
 
 log = logging.getLogger(__name__)
 
 
-class Entry(BaseModel):
-    """One record, whole. Only one that `is_new` may bring back what another machine deleted."""
-
-    subjects: list[str]
-    change: Change
-    is_new: bool = False
-
-
 class Sync:
     """`trouble` says why the last round failed, if it did."""
 
-    def __init__(self, store: Store, location: Location) -> None:
+    def __init__(self, store: Store, location: Location, outbox: Outbox) -> None:
         self._store, self._remote = store, Turso(location)
         self._one_round = threading.Lock()
-        self._wanted, self._pushed = threading.Event(), threading.Event()
+        self._wanted, self._pushed = outbox.has_news, outbox.is_pushed
         self._is_stopped = self._has_table = False
         self._own: set[str] = set()
         self.trouble = ""
-        store.before_commit = self._enqueue
 
     def start(self) -> None:
         """Pull what there is, and go on in the background."""
@@ -65,36 +54,9 @@ class Sync:
         if not self.trouble:
             self._pushed.wait(PUSH_WAIT_SECONDS)
 
-    def outbox(self) -> dict[str, str]:
-        return self._store.db.settings(_OUTBOX)
-
-    def _enqueue(self, change: Change) -> None:
-        if any(name.startswith((_PULLED, _OUTBOX)) for name in change.settings):
-            return
-        store, added = self._store, change.versions_by_memory()
-        stored = store.memories(memory.id for memory in change.memories)
-        earlier = Change(versions=store.versions(list(stored))).versions_by_memory()
-        entries = []
-        for memory in change.memories:
-            versions = {
-                v.memory.version: v
-                for v in [*earlier.get(memory.id, []), *added.get(memory.id, [])]
-            }
-            whole = Change(memories=[memory], versions=list(versions.values()))
-            entries.append(
-                Entry(subjects=[memory.id], change=whole, is_new=memory.id not in stored)
-            )
-        entries += [Entry(subjects=[*k.ends], change=Change(links=[k])) for k in change.links]
-        entries += [
-            Entry(subjects=[], change=Change(deleted_links=[k])) for k in change.deleted_links
-        ]
-        entries += [Entry(subjects=[], change=Change(deleted=[key])) for key in change.deleted]
-        for number, entry in enumerate(entries):
-            name = f"{_OUTBOX}{store.sequence:012}.{number:06}.{uuid.uuid4().hex}"
-            change.settings[name] = entry.model_dump_json()
-        if entries:
-            self._pushed.clear()
-            self._wanted.set()
+    def waiting(self, reader: Reader) -> dict[str, str]:
+        """The entries of the outbox, in order."""
+        return reader.settings(OUTBOX)
 
     def _work(self) -> None:
         while not self._is_stopped:
@@ -121,7 +83,7 @@ class Sync:
                 self._pushed.set()
 
     def _push(self) -> None:
-        waiting = list(self.outbox().items())
+        waiting = list(self._store.read(self.waiting).items())
         for at in range(0, len(waiting), BATCH):
             batch, statements = dict(waiting[at : at + BATCH]), list[Statement]()
             for name, body in batch.items():
@@ -138,42 +100,44 @@ class Sync:
             self._remote.send(statements)
             self._own.update(batch)
             self._commit(Change(settings=dict.fromkeys(batch, "")))
-        with self._store.db.lock:
-            if not self.outbox():
+        with self._store.db.writing:
+            if not self._store.read(self.waiting):
                 self._pushed.set()
 
     def _pull(self) -> bool:
         store = self._store
         query = "SELECT * FROM memorygraph_log WHERE position > ? ORDER BY position LIMIT ?"
-        rows = self._remote.ask(query, int(store.db.setting(_PULLED) or 0), BATCH)
-        with store.db.lock:
+        rows = self._remote.ask(query, int(store.setting(PULLED) or 0), BATCH)
+        with store.db.writing:
             # Every machine applies the log in its order, so our own entries go there first.
-            if not rows or self.outbox():
+            if not rows or self._store.read(self.waiting):
                 return False
             if any(row["id"] not in self._own for row in rows):
                 self._own.clear()
                 for row in rows:
-                    self._commit(self._merged(row))
+                    store.commit(partial(_merged, row))
             self._own.difference_update(row["id"] for row in rows)
-            self._commit(Change(settings={_PULLED: str(rows[-1]["position"])}))
+            self._commit(Change(settings={PULLED: str(rows[-1]["position"])}))
         return True
 
-    def _merged(self, row: dict[str, Any]) -> Change:
-        store, entry = self._store, Entry.model_validate_json(row["body"])
-        change, stored = entry.change, store.memories(entry.subjects)
-        change.settings = {_PULLED: str(row["position"])}
-        for theirs in change.memories:
-            if ours := stored.get(theirs.id):
-                history = ours, store.versions([ours.id])
-                merged, versions = merging.memory(history, (theirs, change.versions))
-                change.memories, change.versions = [merged], list(versions)
-            elif not entry.is_new:
-                change.memories, change.versions = [], []
-        for link in change.links:
-            known = (k for k in store.links_leaving([link.from_memory_id]) if k.id == link.id)
-            is_whole = stored.keys() >= {*link.ends}
-            change.links = [merging.link(next(known, link), link)] if is_whole else []
-        return change
-
     def _commit(self, change: Change) -> None:
-        self._store.commit(uuid.uuid4().hex, lambda: (change, "{}"))
+        self._store.commit(lambda _: (change, "{}"))
+
+
+def _merged(row: dict[str, Any], reader: Reader) -> tuple[Change, str]:
+    """Plan the change that takes one row of the log in."""
+    entry = Entry.model_validate_json(row["body"])
+    change, stored = entry.change, reader.memories(entry.subjects)
+    change.settings = {PULLED: str(row["position"])}
+    for theirs in change.memories:
+        if ours := stored.get(theirs.id):
+            history = ours, reader.versions([ours.id])
+            merged, versions = merging.memory(history, (theirs, change.versions))
+            change.memories, change.versions = [merged], list(versions)
+        elif not entry.is_new:
+            change.memories, change.versions = [], []
+    for link in change.links:
+        known = (k for k in reader.links_leaving([link.from_memory_id]) if k.id == link.id)
+        is_whole = stored.keys() >= {*link.ends}
+        change.links = [merging.link(next(known, link), link)] if is_whole else []
+    return change, "{}"

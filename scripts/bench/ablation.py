@@ -9,8 +9,8 @@ from memorygraph import settings
 from memorygraph.daemon.service import Service
 from memorygraph.models.requests import RecallMemories
 from memorygraph.operations.context import Workspace
-from memorygraph.search.filters import Filter
 from memorygraph.search.recall import Recall, Signals
+from memorygraph.store.search import Filter
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.systems import WORK
@@ -53,7 +53,11 @@ def run(corpora: list[Corpus], variants: Mapping[str, Signals] = VARIANTS) -> Js
 
             def ask(text: str, signals: Signals, space: Workspace = space) -> list[str]:
                 request = RecallMemories(query=text, limit=10)
-                found = Recall(space.store, space.vectors, request, Filter(), [], signals).hits()
+                found = space.store.read(
+                    lambda reader: Recall(
+                        reader, space.vectors, request, Filter(), [], signals
+                    ).hits()
+                )
                 return [hit.memory.id for hit in found.hits]
 
             for name, signals in variants.items():

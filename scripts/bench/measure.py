@@ -14,8 +14,7 @@ from itertools import islice, pairwise, product
 from memorygraph import settings
 from memorygraph.client import connection
 from memorygraph.client.client import Client
-from memorygraph.models.results import Page
-from memorygraph.store import paging
+from memorygraph.models.pages import Page, in_turn
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.systems import MODEL, WORK, Ours, System
@@ -183,7 +182,7 @@ def _lend_vectors(system: Ours, corpus: Corpus, size: int) -> None:
     )
     vectors = {}
     asked = {"with_vectors": True}
-    for page in paging.pages(lambda at: Page(**real.call("export_page", asked | {"after": at}))):
+    for page in in_turn(lambda at: Page(**real.call("export_page", asked | {"after": at}))):
         vectors |= {memory.content: page.vectors[memory.id] for memory in page.records.memories}
     connection.stop(real.settings.run_dir)
     memories = islice(data.synthetic(corpus.documents, size), size - EMBEDDED)

@@ -5,13 +5,14 @@ import statistics
 import subprocess
 import sys
 import time
-import uuid
 from collections import defaultdict
 from functools import partial
 
 from memorygraph import settings
 from memorygraph.daemon.service import Service
-from memorygraph.operations.context import Caller
+from memorygraph.operations import running
+from memorygraph.operations.context import Caller, Job
+from memorygraph.store.store import NO_OBSERVERS
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.measure import copy_of
@@ -38,11 +39,12 @@ def run(corpus: Corpus) -> Json:
     system.stop()
 
     service = Service(settings.load({"MEMORYGRAPH_HOME": str(system.home / ".memorygraph")}))
-    store, journal = service.space.store, service.space.store.journal
+    store = service.space.store
+    journalled = store._observers
     for number, memory in enumerate(data.synthetic(corpus.documents, 400)):
-        store.journal = journal if number % 2 else None
-        call = partial(service.call, "store_memory", memory, Caller(), uuid.uuid4().hex)
-        timed("journal" if store.journal else "bare", call)
+        store._observers = journalled if number % 2 else NO_OBSERVERS
+        job = Job(service.space, Caller(), "store_memory")
+        timed("journal" if number % 2 else "bare", partial(running.run, job, memory))
     service.close()
     median = {name: statistics.median(values) for name, values in times.items()}
     pairs = {"A store in the daemon, against one without the journal": ("journal", "bare")}

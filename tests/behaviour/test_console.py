@@ -63,7 +63,7 @@ def test_search_reflects_a_raw_write(reader):
     assert reader.search("walrus") == reader.search("narwhal") == []
     assert reader.search("otters", tags=["up"]) == reader.related(edited) == ["raw"]
     assert reader.memory("raw")["title"] == "otter holts"
-    assert reader.service.space.store.versions([deleted]) == []
+    assert reader.kept.read(lambda view: view.versions([deleted])) == []
     reader.embedded()
     assert reader.recall("canine obedience")[0] == edited
 

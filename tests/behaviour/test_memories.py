@@ -132,7 +132,7 @@ def test_deleting_takes_versions_links_and_words_along(agent):
     assert agent.tool("delete_memory", memory_id=doomed) == f"Memory deleted successfully: {doomed}"
     left = agent.everything()
     assert ([m["id"] for m in left["memories"]], left["links"]) == ([other], [])
-    assert agent.service.space.store.versions([doomed]) == []
+    assert agent.kept.read(lambda view: view.versions([doomed])) == []
     assert agent.search("zebr", search_tolerance="fuzzy") == agent.recall("zebra") == []
     for operation in ("get_memory", "update_memory", "delete_memory"):
         with pytest.raises(MemoryNotFoundError, match=f"Memory not found: {doomed}"):

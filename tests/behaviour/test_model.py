@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
@@ -44,7 +44,7 @@ class Machine(RuleBasedStateMachine):
         self.agent.data("apply_change", change={"deleted": ids})
 
     def tick(self):
-        self.times.append(self.agent.service.space.store.now().isoformat(timespec="microseconds"))
+        self.times.append(self.agent.kept.now().isoformat(timespec="microseconds"))
         return self.times[-1]
 
     @staticmethod
@@ -120,13 +120,17 @@ class Machine(RuleBasedStateMachine):
     def compare(self, as_of, known_at):
         when, now = {"as_of": as_of, "known_at": known_at}, self.times[-1]
         known, valid = known_at or now, as_of or known_at or now
+        begun = [k for k in self.links.values() if k.recorded <= known and k.start <= valid]
+        # A memory is there from its own start, or from that of its earliest link.
+        linked = {end for link in begun for end in link.ends} if as_of else set()
         there = {
             key: note
             for key, note in self.notes.items()
-            if note.texts[0][0] <= known and note.valid_from <= (as_of or now)
+            if note.texts[0][0] <= known and (note.valid_from <= (as_of or now) or key in linked)
         }
         assert set(self.agent.search(**when)) == there.keys()
         for key in self.notes:
+            assert set(self.agent.related(key, **when)) <= there.keys()
             try:
                 found = self.agent.data("get_memory", memory_id=key, **when)
             except MemoryNotFoundError:
@@ -146,5 +150,9 @@ class Machine(RuleBasedStateMachine):
 
 
 def test_the_store_answers_as_the_model_does(agent, tmp_path):
-    bounds = settings(max_examples=max(6, settings().max_examples // 100), stateful_step_count=30)
+    bounds = settings(
+        max_examples=max(6, settings().max_examples // 100),
+        stateful_step_count=30,
+        phases=[Phase.generate],
+    )
     run_state_machine_as_test(lambda: Machine(agent, tmp_path / "all.json"), settings=bounds)

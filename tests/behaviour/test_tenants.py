@@ -9,10 +9,11 @@ from memorygraph.admin import files
 from memorygraph.interfaces.http import original_cloud, rest
 from memorygraph.interfaces.mcp import tools
 from memorygraph.models import AccessError, MemoryGraphError
-from memorygraph.operations.table import ROLE_FOR
+from memorygraph.operations.table import all_operations
 from tests.support import FIXTURES
 
 HIDDEN = "walrus"
+ROLE_FOR = {name: operation.role for name, operation in all_operations().items()}
 
 
 def test_each_visibility_reaches_whom_it_should(server):
@@ -78,7 +79,7 @@ def arguments(own, far, hidden, link):
         "update_memory": [one | {"title": "Mine"}, {"memory_id": own, "end_relationships": [link]}],
         "end_relationship": [{"relationship_id": link}],
         "delete_memory": [one],
-        "apply_change": [{"change": change | {"settings": {"kept:audited": ""}}}],
+        "apply_change": [{"change": change}, {"change": {"settings": {"kept:audited": ""}}}],
         "create_relationship": [
             arrow | {"relationship_type": "CAUSES"},
             {"from_memory_id": far, "to_memory_id": own, "relationship_type": "CAUSES"},

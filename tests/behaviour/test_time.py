@@ -6,7 +6,7 @@ from memorygraph.models import MemoryNotFoundError, RelationshipError, Validatio
 
 
 def moment(agent):
-    return agent.service.space.store.now().isoformat()
+    return agent.kept.now().isoformat()
 
 
 @pytest.fixture

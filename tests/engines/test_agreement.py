@@ -25,7 +25,7 @@ def transcript(homes, empty, agents, with_model, monkeypatch, tmp_path):
         ids, ticks = random.Random(1), itertools.count()
         moment = [datetime(2026, 1, 1, tzinfo=UTC)]
         agent = agents(homes(engine).settings(**empty(engine), **with_model))
-        monkeypatch.setattr(agent.service.space.store, "now", lambda: moment[0])
+        monkeypatch.setattr(agent.kept.db.clock, "now", lambda: moment[0])
         monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=ids.getrandbits(128)))
         said = []
         for step in workload.answers(agent, steps=200):

@@ -5,16 +5,22 @@ import subprocess
 from pathlib import Path
 
 from memorygraph import catalogue
-from memorygraph.engines.bolt import with_twins
-from memorygraph.models import RelationshipType
 from tests.support import tool_path
+
+
+def compiled(query):
+    """Its text with every optional clause, and with none."""
+    slots = {"link_type": "SOLVES", "link_types": ":SOLVES|CAUSES"}
+    given = {name: slots.get(kind.kind, "") for name, kind in query.parameters.items()}
+    nulls = {name: None for name, kind in query.parameters.items() if kind.nullable}
+    return {s.text for each in (given, given | nulls) for s in catalogue.statements(query, each)}
 
 
 def test_every_statement_passes_in_cypher_5_and_25():
     statements = [
-        {"name": name, "text": with_twins(text, query), "parameters": list(query.parameters)}
+        {"name": name, "text": text, "parameters": list(query.parameters)}
         for name, query in catalogue.load("neo4j").items()
-        for text in query.for_types(RelationshipType.SOLVES).statements
+        for text in compiled(query)
     ]
     statements.append({"name": "faulty", "text": "RETURN nothing(undefined)", "parameters": []})
     checker = tool_path("lint/node_modules/@neo4j-cypher/language-support")

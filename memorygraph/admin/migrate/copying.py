@@ -15,6 +15,7 @@ from memorygraph.admin.migrate.endpoints import Endpoint
 from memorygraph.admin.migrate.ledger import Ledger
 from memorygraph.disk import make_private_dir
 from memorygraph.errors import BackendError, MemoryGraphError, ValidationError
+from memorygraph.models.pages import Page
 
 # How often writes that were made meanwhile are carried over, before the rest is only reported.
 ROUNDS = 4
@@ -116,12 +117,17 @@ class Migration:
         notes: list[str] = []
         pages = self._target.pages(notes)
         if side == "source":
-            pages = map(self._target.as_stored, self._source.pages(notes, with_vectors=True))
+            pages = self._as_stored(self._source.pages(notes, with_vectors=True), notes)
         done = 0
         for done in ledger.scan(side, pages):
             self._progress(phase, done, None)
         self._progress(phase, done, done)
         return notes
+
+    def _as_stored(self, pages: Iterator[Page], notes: list[str]) -> Iterator[Page]:
+        for page in map(self._target.as_stored, pages):
+            notes += page.skipped
+            yield page
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

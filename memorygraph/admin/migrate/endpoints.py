@@ -12,8 +12,8 @@ from memorygraph.client.client import Client
 from memorygraph.errors import ValidationError
 from memorygraph.formats import original_sqlite, records, sqlite_writer
 from memorygraph.locations import Location, masked
+from memorygraph.models.pages import Page, in_turn
 from memorygraph.models.records import Change
-from memorygraph.models.results import Page
 from memorygraph.settings import Settings
 from memorygraph.store import paging
 from memorygraph.store.store import Store
@@ -68,11 +68,11 @@ class Graph:
         if self._is_engine_server:
             # A daemon would upgrade the graph, and reading must not change it.
             with closing(Store.peek(self._location)) as store:
-                yield from paging.pages(lambda after: paging.page(store, after, PAGE, with_vectors))
-                yield paging.unadopted(store)
+                yield from paging.whole(store, PAGE, with_vectors=with_vectors)
+                yield store.read(paging.unadopted)
         elif not self._is_absent():
             asked = {"limit": PAGE, "with_vectors": with_vectors}
-            yield from paging.pages(
+            yield from in_turn(
                 lambda after: Page(**self._client.call("export_page", asked | {"after": after}))
             )
 

@@ -9,8 +9,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from memorygraph.models.pages import Page
 from memorygraph.models.records import Change, Edge
-from memorygraph.models.results import Page
 
 BATCH_RECORDS = 500
 BATCH_CHARACTERS = 3_000_000

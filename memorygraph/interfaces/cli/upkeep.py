@@ -75,6 +75,7 @@ def repair(client: Client, yes: bool) -> None:
     output.note(f"Rebuilt the store, with {numbers.memories(count)}.")
     if aside:
         output.note(f"The old one is {aside}. Delete it when you are sure.")
+    sys.exit(1 if losses else 0)
 
 
 @click.command()

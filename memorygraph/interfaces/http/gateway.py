@@ -11,7 +11,7 @@ from memorygraph import projects
 from memorygraph.client.client import Client, named_path
 from memorygraph.errors import AccessError, MemoryGraphError, NotFoundError
 from memorygraph.models.access import Identity
-from memorygraph.operations.table import OPERATIONS
+from memorygraph.operations.table import all_operations
 from memorygraph.settings import Settings
 
 Json = dict[str, Any]
@@ -67,7 +67,7 @@ class Visitor:
         says: Mapping[str, Any] | None = None,
     ) -> Json:
         """`says` is what the sender tells of its own project and checkout."""
-        if operation not in OPERATIONS:
+        if operation not in all_operations():
             # The daemon has messages of its own, such as `stop`, which no role check would see.
             raise NotFoundError(f"There is no operation {operation[:100]!r}.")
         caller, who = self.gateway.own_caller, self.identity

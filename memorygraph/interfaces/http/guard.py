@@ -22,6 +22,7 @@ METADATA = "/.well-known/oauth-protected-resource"
 _STATUS = {
     errors.AccessError: 403,
     errors.NotFoundError: 404,
+    errors.StoppedError: 408,
     errors.DatabaseConnectionError: 503,
     errors.BackendError: 500,
     errors.SchemaError: 500,
@@ -36,7 +37,7 @@ _HEADERS = {
 
 def refusal(error: errors.MemoryGraphError, status: int = 0, **headers: str) -> Response:
     """Every error has this one shape."""
-    is_missing = isinstance(error, errors.RelationshipError) and " not found: " in error.message
+    is_missing = "missing" in error.details
     usual = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
     body = {"detail": error.message, "error": errors.to_wire(error)}
     names = {name.replace("_", "-"): value for name, value in headers.items()}

@@ -9,7 +9,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from memorygraph import __version__
 from memorygraph.interfaces.http.gateway import Json
 from memorygraph.interfaces.http.routes import View
-from memorygraph.operations.table import OPERATIONS, ROLE_FOR
+from memorygraph.operations.table import all_operations
 
 _ERRORS = {
     400: "Invalid",
@@ -28,7 +28,7 @@ _SCHEMES = {
 
 def describe(views: Sequence[View], prefix: str) -> Json:
     models: set[tuple[type[BaseModel], JsonSchemaMode]] = {
-        *((OPERATIONS[view.operation].request, "validation") for view in views),
+        *((all_operations()[view.operation].request, "validation") for view in views),
         *((view.response, "serialization") for view in views if view.response),
     }
     references, schemas = models_json_schema(
@@ -37,7 +37,7 @@ def describe(views: Sequence[View], prefix: str) -> Json:
     definitions = schemas["$defs"] | {"Error": _ERROR}
     paths: Json = {}
     for view in views:
-        request = references[OPERATIONS[view.operation].request, "validation"]["$ref"]
+        request = references[all_operations()[view.operation].request, "validation"]["$ref"]
         answer = _content(references[view.response, "serialization"]) if view.response else {}
         paths.setdefault(prefix + view.path, {})[view.method.lower()] = {
             "summary": view.summary,
@@ -69,7 +69,7 @@ def _arguments(view: View, request: Json) -> Json:
 
 def _other_paths(prefix: str) -> Json:
     """The routes that are no view of one operation."""
-    names = sorted(name for name, role in ROLE_FOR.items() if role != "operator")
+    names = sorted(name for name, found in all_operations().items() if found.role != "operator")
     call = {"arguments": {"type": "object"}, "as_text": {"type": "boolean"}}
     any_operation = {
         "summary": "Any operation by name, with a tool's arguments",

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from memorygraph.errors import ValidationError
 from memorygraph.interfaces.http.gateway import Json, Visitor
-from memorygraph.operations.table import OPERATIONS
+from memorygraph.operations.table import all_operations
 
 
 class View(NamedTuple):
@@ -39,7 +39,7 @@ class View(NamedTuple):
     async def _arguments(self, request: Request) -> Json:
         if self.method in ("POST", "PUT", "PATCH"):
             return await body_of(request)
-        known, given = OPERATIONS[self.operation].request.model_fields, request.query_params
+        known, given = all_operations()[self.operation].request.model_fields, request.query_params
         lists = {name for name, field in known.items() if "list[" in str(field.annotation)}
         # One value is left as text, which may be a list with commas.
         return {

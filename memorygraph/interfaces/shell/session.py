@@ -1,10 +1,8 @@
 """Runs statements and colon commands, from a script or from the prompt."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -61,15 +59,11 @@ class Session:
         return True
 
     def _ask(self, **what: str) -> None:
-        ticket = os.urandom(8).hex()
         bounds = {"may_write": self.may_write, "max_rows": self.max_rows, "seconds": self.seconds}
         try:
-            found = self.client.call(
-                "run_query", what | bounds | {"parameters": self.parameters, "ticket": ticket}
-            )
+            found = self.client.call("run_query", what | bounds | {"parameters": self.parameters})
         except KeyboardInterrupt:
-            with closing(Client(self.client.settings)) as other:
-                other.call("cancel_query", {"ticket": ticket})
+            # The client has hung up, which stops the query.
             raise QueryError("The query was cancelled.") from None
         formats.show(found["columns"], found["rows"], self.form)
         count = len(found["rows"])

@@ -1,18 +1,17 @@
-"""Answers the commands that look after a store: backup, restore, purge and doctor."""
+"""Answers the commands that look after a store: backup, restore, compact, purge and doctor."""
 
 import shutil
-import uuid
 from collections.abc import Iterator
 
-from memorygraph.backup import restoring
+from memorygraph.backup import compacting, restoring
 from memorygraph.backup.backups import Backups
 from memorygraph.errors import ConfigurationError, MemoryGraphError, MemoryNotFoundError
 from memorygraph.models import commands, requests
 from memorygraph.models.records import Change
 from memorygraph.models.results import Checked, Finding, Named, Restored, Result, Saved
-from memorygraph.operations import team
-from memorygraph.operations.context import Caller, Workspace
-from memorygraph.search.filters import Filter
+from memorygraph.operations import running
+from memorygraph.operations.context import Context, Job, Workspace
+from memorygraph.operations.table import maintenance
 from memorygraph.store import paging
 from memorygraph.text import numbers
 
@@ -20,50 +19,72 @@ LOW_DISK_BYTES = 200 * 2**20
 _REPAIR = "Run `memorygraph repair`."
 
 
-def backup(space: Workspace, _: Caller, __: requests.Nothing) -> Saved:
-    return Saved(path=str(_backups(space).take(space.store, "backup")))
+@maintenance()
+def backup(job: Job, _: requests.Nothing) -> Saved:
+    """Take a snapshot."""
+    return Saved(path=str(backups_of(job.space).take(job.space.store, "backup")))
 
 
-def restore(space: Workspace, caller: Caller, request: commands.Restore) -> Restored:
-    store, backups = space.store, _backups(space)
+@maintenance()
+def restore(job: Job, request: commands.Restore) -> Restored:
+    """Bring back what was there at a time, and is deleted now."""
+    backups = backups_of(job.space)
     with backups.busy:
-        present = set(Filter().passing(store.db))
+        present = set(job.space.store.read(paging.ids_after))
         at, lost = restoring.deleted_since(backups, request.at, present)
 
-    def plan() -> tuple[Change, str]:
+    def plan(context: Context) -> tuple[Change, Result]:
         # Anything that has come back meanwhile stays as it is now.
-        back = store.memories(memory.id for memory in lost.memories)
+        back = context.reader.memories(memory.id for memory in lost.memories)
         lost.memories = [memory for memory in lost.memories if memory.id not in back]
         lost.versions = [version for version in lost.versions if version.memory.id not in back]
-        team.log_change(store, caller, "restore", lost)
-        return lost, "{}"
+        return lost, Result()
 
     if not request.dry_run:
-        store.commit(uuid.uuid4().hex, plan)
+        running.commit(job, plan)
     named = [Named(id=memory.id, title=memory.title) for memory in lost.memories]
     return Restored(at=at, memories=named, relationships=len(lost.links))
 
 
-def scrub(space: Workspace, _: Caller, request: requests.DeleteMemory) -> Result:
-    if not _backups(space).scrub(space.store, request.memory_id):
+@maintenance()
+def scrub(job: Job, request: requests.DeleteMemory) -> Result:
+    """Take a deleted memory out of every backup."""
+    if not backups_of(job.space).scrub(job.space.store, request.memory_id):
         raise MemoryNotFoundError(request.memory_id)
     return Result()
 
 
-def check(space: Workspace, caller: Caller, _: requests.Nothing) -> Checked:
+@maintenance()
+def compact(job: Job, _: requests.Nothing) -> Result:
+    """Copy the store into a new file, which has no dead space and nothing that was deleted."""
+    compacting.compact(job.space.location, job.space.store, backups_of(job.space))
+    return Result()
+
+
+@maintenance()
+def check(job: Job, _: requests.Nothing) -> Checked:
+    """Check the store, the index, the backups and the model."""
     findings = []
     for part, look in {"store": _store, "index": _index, "backups": _safety_copy}.items():
         try:
-            findings += [Finding(part=part, state=state, fix=fix) for state, fix in look(space)]
+            findings += [Finding(part=part, state=state, fix=fix) for state, fix in look(job.space)]
         except (MemoryGraphError, ValueError) as error:
-            findings.append(Finding(part=part, state=str(error), fix=_REPAIR))
-    if caller.embeddings:
-        space.vectors.await_fresh()
-    state = space.vectors.state if caller.embeddings else "off (MEMORY_EMBEDDINGS=off)"
-    fix = "Go online once, name a folder, or set MEMORY_EMBEDDINGS=off."
-    waiting = f"; {numbers.memories(len(space.vectors.pending))} to embed" * caller.embeddings
-    findings.append(Finding(part="model", state=state + waiting, fix=fix * ("unavail" in state)))
-    return Checked(findings=findings)
+            fix = "Run `memorygraph reindex`." if part == "index" else _REPAIR
+            findings.append(Finding(part=part, state=str(error), fix=fix))
+    return Checked(findings=[*findings, _model(job)])
+
+
+def _model(job: Job) -> Finding:
+    if not job.caller.embeddings:
+        return Finding(part="model", state="off (MEMORY_EMBEDDINGS=off)")
+    vectors = job.space.vectors
+    vectors.await_fresh()
+    found = Finding(
+        part="model", state=f"{vectors.state}; {numbers.memories(len(vectors.pending))} to embed"
+    )
+    if vectors.state.startswith("unavailable"):
+        found.fix = "Go online once, name a folder, or set MEMORY_EMBEDDINGS=off."
+    return found
 
 
 def _store(space: Workspace) -> Iterator[tuple[str, str]]:
@@ -74,11 +95,7 @@ def _store(space: Workspace) -> Iterator[tuple[str, str]]:
 
 
 def _index(space: Workspace) -> Iterator[tuple[str, str]]:
-    db = space.store.db
-    with db.lock:
-        space.store.keywords.finish()
-        missing = len(db.column("index/unindexed"))
-        surplus = db.value("search/corpus") + missing - db.value("memories/count")
+    missing, surplus = space.store.keywords.faults()
     if missing or surplus:
         yield f"{missing} memories are missing and {surplus} stale", "Run `memorygraph reindex`."
     else:
@@ -105,7 +122,7 @@ def _safety_copy(space: Workspace) -> Iterator[tuple[str, str]]:
         yield f"only {free // 2**20} MB of the disk are free", "Free some space."
 
 
-def _backups(space: Workspace) -> Backups:
+def backups_of(space: Workspace) -> Backups:
     if not space.backups:
         raise ConfigurationError(
             "Only an embedded store has a safety copy. For a server, use its own backups, or "

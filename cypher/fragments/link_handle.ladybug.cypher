@@ -1,0 +1,2 @@
+// The engine's own id of this link, as text.
+CAST(id(it) AS STRING)

@@ -1,0 +1,2 @@
+// When this link was recorded.
+it.recorded_at

@@ -1,0 +1,2 @@
+// When this link began to hold.
+it.valid_from

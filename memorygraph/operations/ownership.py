@@ -1,0 +1,66 @@
+"""Whose a memory is. That follows from the credential, whatever the memory says of itself."""
+
+from memorygraph.errors import AccessError
+from memorygraph.models.access import audience_of
+from memorygraph.models.records import Memory, MemoryContext, Version
+from memorygraph.operations.context import Caller
+
+
+def user_of(caller: Caller) -> str | None:
+    return caller.identity.user if caller.identity else None
+
+
+def is_author(memory: Memory, caller: Caller) -> bool:
+    return bool(memory.context and memory.context.created_by == user_of(caller))
+
+
+def owned(memory: Memory, before: Memory | None, caller: Caller) -> Memory:
+    """Give a memory as the caller may write it: as a new one, or over the one `before`."""
+    if not caller.identity:
+        return memory
+    if memory.version > 1 or memory.updated_by:
+        memory = memory.model_copy(update={"updated_by": caller.identity.user})
+    return _kept(memory, before, caller) if before else _stamped(memory, caller)
+
+
+def owned_version(version: Version, before: Memory | None, caller: Caller) -> Version:
+    changed = [name for name in dict.fromkeys(version.changed) if name in Memory.model_fields]
+    return version.model_copy(
+        update={"memory": owned(version.memory, before, caller), "changed": changed}
+    )
+
+
+def check_covered(memory: Memory, caller: Caller) -> None:
+    """Nobody may write what they could not read."""
+    if (who := caller.tenant) and not {*audience_of(memory).values()} & {*who.sees()}:
+        raise AccessError(
+            f"Your credential covers the projects {who.projects or 'all'} and the teams "
+            f"{who.teams or 'all'}, and could not read this memory. Give it one of them as its "
+            "context's project_path or team_id, or make it private."
+        )
+
+
+def _stamped(memory: Memory, caller: Caller) -> Memory:
+    context = (memory.context or MemoryContext(timestamp=memory.created_at)).model_copy()
+    context.created_by, project = user_of(caller), memory.project
+    if who := caller.tenant:
+        context.tenant_id = who.tenant
+        if context.visibility == "team" and who.teams:
+            context.team_id = context.team_id or who.teams[0]
+        project = project or next(iter(who.projects), None)
+    return memory.model_copy(update={"context": context, "project": project})
+
+
+def _kept(memory: Memory, before: Memory, caller: Caller) -> Memory:
+    """The author and the tenant never change. Only the author, or an admin, may share or hide."""
+    old = before.context or MemoryContext(timestamp=before.created_at)
+    kept, project = ["tenant_id", "created_by"], memory.project
+    if who := caller.tenant:
+        if not memory.context or not (is_author(before, caller) or who.may("admin")):
+            kept += ["visibility", "team_id"]
+            project = before.project
+        project = project or before.project
+    if not memory.context and not before.context:
+        return memory
+    context = (memory.context or old).model_copy(update={name: getattr(old, name) for name in kept})
+    return memory.model_copy(update={"context": context, "project": project})

@@ -1,0 +1,101 @@
+"""The queries about a whole project or store: what is open, what has changed, and the totals."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from memorygraph.models.kinds import MemoryType, RelationshipType
+from memorygraph.models.records import Relationship
+from memorygraph.models.results import Statistics
+from memorygraph.store import rows
+from memorygraph.store.reader import Reader
+from memorygraph.store.session import EVERYTHING
+
+
+class Scope(NamedTuple):
+    """Some projects, or with None all. If `unassigned`, memories without a project count too."""
+
+    projects: Sequence[str] | None = None
+    unassigned: bool = True
+
+
+class Listed(NamedTuple):
+    """The first few ids of a list, and how long the whole list is."""
+
+    ids: list[str]
+    total: int
+
+
+def standing(
+    reader: Reader,
+    scope: Scope,
+    memory_types: Collection[MemoryType],
+    closing: Collection[RelationshipType],
+    since: datetime | None,
+    limit: int,
+) -> Listed:
+    """The newest memories of some types that no link of the `closing` types has closed."""
+    session, types = reader.session, sorted(closing)
+    listed: dict[str, Any] = {
+        "memory_types": sorted(memory_types),
+        "since": since,
+        **scope._asdict(),
+    }
+    reach = 4 * limit
+    while True:
+        newest = session.run("activity/newest", types=types, limit=reach, **listed)
+        ids = [row["id"] for row in newest if not row["closing"]]
+        if len(newest) < reach:
+            return Listed(ids[:limit], len(ids))
+        if len(ids) >= limit:
+            closed = session.value("activity/closed_count", types=types, **listed)
+            return Listed(ids[:limit], session.value("activity/listed_count", **listed) - closed)
+        reach = min(16 * reach, EVERYTHING)
+
+
+def stored(reader: Reader, scope: Scope, since: datetime, limit: int) -> list[str]:
+    return reader.session.column("activity/stored", since=since, limit=limit, **scope._asdict())
+
+
+def edited(reader: Reader, scope: Scope, since: datetime, limit: int) -> list[str]:
+    return reader.session.column("activity/edited", since=since, limit=limit, **scope._asdict())
+
+
+def counts_by_type(reader: Reader, scope: Scope, since: datetime) -> dict[str, int]:
+    found = reader.session.run("activity/counts", since=since, **scope._asdict())
+    return {row["type"]: row["total"] for row in found}
+
+
+def changed_links(
+    reader: Reader, scope: Scope, since: datetime, limit: int = EVERYTHING
+) -> list[Relationship]:
+    """The links that were recorded or ended since a time, the latest change first."""
+    found = reader.session.run("links/changed", since=since, limit=limit, **scope._asdict())
+    return list(map(rows.to_link, found))
+
+
+def links_by_context(
+    reader: Reader, facets: dict[str, list[str]], has_evidence: bool | None, limit: int
+) -> list[Relationship]:
+    """The current links that have, of each kind of facet, one that holds any of its texts."""
+    kinds = {"all": [""]} | {kind: texts for kind, texts in facets.items() if texts}
+    wanted = [{"kind": f"{kind}:", "text": text.lower()} for kind in kinds for text in kinds[kind]]
+    ids = reader.session.column(
+        "links/by_context", wanted=wanted, kinds=len(kinds), has_evidence=has_evidence, limit=limit
+    )
+    found = reader.links(ids)
+    return [found[key] for key in ids]
+
+
+def statistics(reader: Reader) -> Statistics:
+    by_type = reader.session.run("memories/statistics")
+    (links,) = reader.session.run("links/statistics")
+    total = sum(row["total"] for row in by_type)
+    return Statistics(
+        memory_count=total,
+        memories_by_type={row["type"]: row["total"] for row in by_type},
+        relationship_count=links["total"],
+        ended_relationship_count=links["ended"],
+        average_importance=sum(row["importance"] for row in by_type) / max(1, total),
+        average_confidence=sum(row["confidence"] for row in by_type) / max(1, total),
+    )

@@ -1,0 +1,93 @@
+"""One connection, with who is asking on it and about which time."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from memorygraph.deadline import Deadline
+from memorygraph.engines.base import Connection, Row
+from memorygraph.models.kinds import RelationshipType
+
+if TYPE_CHECKING:
+    from memorygraph.store.database import Database
+
+# A LIMIT that cuts nothing in a store of a supported size. Some servers allocate for all of it.
+EVERYTHING = 5_000_000
+
+
+@dataclass(frozen=True)
+class When:
+    """The time that a read asks about. With neither part, it is the present."""
+
+    as_of: datetime | None = None
+    known_at: datetime | None = None
+
+
+PRESENT = When()
+
+
+@dataclass(frozen=True)
+class Session:
+    """Runs queries by name. Only the modules of `store` do that.
+
+    `sees` lists the caller's audiences; None sees everything. `revision` counts the writes that
+    came before the state that it reads.
+    """
+
+    db: "Database"
+    connection: Connection
+    deadline: Deadline
+    now: datetime
+    revision: int = 0
+    sees: tuple[str, ...] | None = None
+    when: When = PRESENT
+
+    def run(self, name: str, /, **arguments: Any) -> list[Row]:
+        """Run a query. Who asks, when, and the link tables to read are filled in here."""
+        query = self.db.queries[name]
+        own = {
+            "sees": self.sees,
+            "now": self.now,
+            "as_of": self.when.as_of,
+            "known_at": self.when.known_at,
+        }
+        arguments |= {key: value for key, value in own.items() if key in query.parameters}
+        if "linked_early" in query.parameters:
+            arguments["linked_early"] = self._linked_early
+        if "TYPES" in query.parameters:
+            arguments["TYPES"] = self._link_tables(arguments.get("types"))
+        return self.connection.run(query, query.bind(arguments), self.deadline)
+
+    def column(self, name: str, /, **arguments: Any) -> list[Any]:
+        """Run a query, and give its first column."""
+        return [next(iter(row.values())) for row in self.run(name, **arguments)]
+
+    def value(self, name: str, /, **arguments: Any) -> Any:
+        """Run a query, and give its first value, or None."""
+        return next(iter(self.column(name, **arguments)), None)
+
+    def cached(self, name: str) -> list[Row]:
+        """Run a query that has no arguments only once between two writes."""
+        revision, found = self.db.totals.get((name, self.sees), (None, []))
+        if revision != self.revision:
+            found = self.run(name)
+            self.db.totals[name, self.sees] = self.revision, found
+        return found
+
+    def at(self, when: When) -> "Session":
+        return self if when == self.when else replace(self, when=when)
+
+    def seeing(self, audiences: Sequence[str] | None) -> "Session":
+        return replace(self, sees=None if audiences is None else tuple(audiences))
+
+    @cached_property
+    def _linked_early(self) -> list[str] | None:
+        return (self.column("links/early_ends") or None) if self.when.as_of else None
+
+    def _link_tables(self, wanted: Collection[str] | None) -> list[str] | None:
+        """Where each type has a table, every table costs time, even if it is empty."""
+        if (in_use := self.db.link_types) is None:
+            return None
+        return sorted(in_use.intersection(wanted or in_use)) or [RelationshipType.SOLVES]
