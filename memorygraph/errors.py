@@ -45,7 +45,7 @@ class MemoryNotFoundError(NotFoundError):
 
 
 class RelationshipError(MemoryGraphError):
-    """A link cannot be created or ended. If something is not there, `details` has it as `missing`."""
+    """A link cannot be created or ended. An id that was not found is `missing` in `details`."""
 
 
 class ConfigurationError(MemoryGraphError):

@@ -63,7 +63,8 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
     agent.load(
         [{"id": f"p{n}", "type": "problem", "content": f"Slow page {n}"} for n in range(110)]
     )
-    agent.search("slow page")
+    agent.search("a slow page here")
+    agent.search()
     agent.data("briefing")
     agent.kept.prune()
     agent.data("compact")

@@ -44,7 +44,7 @@ class Journal:
         return {int(f.stem[8:]): f for f in sorted(self._folder.glob("journal-*[0-9].jsonl"))}
 
     def find_end(self) -> int:
-        """Read the last segment, and give the number of damaged bytes that follow its last commit."""
+        """Read the last segment, and count the damaged bytes that follow its last commit."""
         if not (segments := self.segments()):
             return 0
         first = max(segments)

@@ -91,7 +91,8 @@ def _restore(
         if missing := commit.sequence - new.sequence - 1:
             since = f"between {previous:%FT%TZ} and" if previous else "before"
             losses.append(
-                f"{missing} of the writes made {since} {commit.at:%FT%TZ}: the journal is damaged there."
+                f"{missing} of the writes made {since} {commit.at:%FT%TZ}: "
+                "the journal is damaged there."
             )
         if commit.is_raw:
             losses.append(f"The raw query of {commit.at:%FT%TZ}: it is in no sound snapshot.")

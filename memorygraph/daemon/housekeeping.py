@@ -44,7 +44,7 @@ class Housekeeping:
             self._start_what_is_due(is_quiet=False)
 
     def may_leave(self) -> bool:
-        """Tell whether all is done. The first time, start what a store needs before it is closed."""
+        """Tell whether all is done. The first time, start the last chores."""
         if not self._has_wound_down and not self.is_working:
             self._has_wound_down = True
             self._start(self._wind_down)

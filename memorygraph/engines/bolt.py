@@ -156,7 +156,7 @@ class BoltConnection:
     def write(self, work: Callable[[], T]) -> T:
         revision = 0
 
-        # Without a timeout, a writer that is suspended while it has the lock would block all others.
+        # Without a timeout, a writer that is suspended with the lock would block all others.
         @neo4j.unit_of_work(timeout=OWN_QUERY_SECONDS)
         def locked(transaction: neo4j.ManagedTransaction) -> T:
             nonlocal revision

@@ -39,10 +39,10 @@ def search(reader: Reader, request: SearchQuery, among: Filter) -> Hits:
 
 
 def _needs_only_words(phrase: str, request: SearchQuery) -> bool:
-    """Whatever holds a phrase of several words has one of those, so the index finds it."""
+    """Whatever holds a phrase has its inner words whole, so the index finds it by those."""
     if request.search_tolerance == "strict":
         return False
-    return len(analysis.tokens(phrase)) > 1 and bool(analysis.terms(phrase))
+    return bool(analysis.terms(" ".join(phrase.split()[1:-1])))
 
 
 def _by_words(
