@@ -11,7 +11,7 @@ services:
     image: memgraph/memgraph:3.5.0
     restart: unless-stopped
     # Its default syncs the log only after many transactions.
-    command: ["--storage-wal-file-flush-every-n-tx=1"]
+    command: ["--storage-wal-file-flush-every-n-tx=1", "--telemetry-enabled=false"]
     environment:
       MEMGRAPH_USER: memory
       MEMGRAPH_PASSWORD: ${DATABASE_PASSWORD:?Set DATABASE_PASSWORD}

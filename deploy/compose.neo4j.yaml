@@ -10,6 +10,8 @@ services:
     image: neo4j:5.26
     restart: unless-stopped
     environment:
+      # The image refuses a password with a slash, or of fewer than 8 characters.
+      # `openssl rand -hex 16` makes one that it takes.
       NEO4J_AUTH: neo4j/${DATABASE_PASSWORD:?Set DATABASE_PASSWORD}
     volumes: ["neo4j:/data"]
 

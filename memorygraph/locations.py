@@ -49,7 +49,10 @@ def named(backend: str, env: Mapping[str, str], home: Path, sqlite_path: Path) -
         prefix, default = backend.upper(), "neo4j" if backend == "neo4j" else ""
         uri = get(f"{prefix}_URI", "bolt://localhost:7687")
         _check_scheme(f"MEMORY_{prefix}_URI", uri, r"(bolt|neo4j)(\+s|\+ssc)?", "bolt")
-        login = get(f"{prefix}_USER", default), get(f"{prefix}_PASSWORD")
+        login = (
+            get(f"{prefix}_USER") or get(f"{prefix}_USERNAME", default),
+            get(f"{prefix}_PASSWORD"),
+        )
         return Location(backend, None, uri, *login, get(f"{prefix}_DATABASE", default))
     if backend == "cloud":
         url, key = (env.get(f"MEMORYGRAPH_API_{name}", "") for name in ("URL", "KEY"))

@@ -12,6 +12,7 @@ from memorygraph.interfaces import cli
 from memorygraph.interfaces.http import rest as routes
 from memorygraph.interfaces.mcp import tools
 from memorygraph.models import MemoryType, RelationshipType, rest
+from memorygraph.text.differences import DIFFERENCES
 from scripts.pages import DOCS, rewrite, table
 
 
@@ -31,8 +32,12 @@ def files() -> dict[Path, str]:
         "cli": "\n\n".join(helps),
         "tools": "\n\n".join(map(_tool, tools.listing("cypher"))),
         "routes": table(["Method", "Path", "Purpose", "Arguments as for"], views),
+        "differences": table(
+            ["Subject", "Neo4j", "LadybugDB"],
+            ([d.subject, f"`{d.neo4j}`", f"`{d.ladybug}`"] for d in DIFFERENCES),
+        ),
     }
-    pages = (DOCS / name for name in ("cli.md", "tools.md", "server.md"))
+    pages = (DOCS / name for name in ("cli.md", "tools.md", "server.md", "shell.md"))
     made = {page: rewrite(page.read_text(encoding="utf-8"), sections) for page in pages}
     _, imports, models = inspect.getsource(rest).split("\n\n", 2)
     head = '"""The wire models. `make docs` generates this file from the server\'s."""'

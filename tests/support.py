@@ -240,11 +240,11 @@ async def ask(client, tool, /, fails=False, **arguments):
 
 
 @contextmanager
-def serving(home, *arguments, env=None):
+def serving(home, *arguments, env=None, **options):
     """Run `serve` or `ui`, and give its process with its `url`."""
     log = home.path / f"server-{uuid.uuid4().hex}.log"
     with log.open("w") as output:
-        server = home.popen(*arguments, env=env, stdout=output, stderr=output)
+        server = home.popen(*arguments, env=env, stdout=output, stderr=output, **options)
     try:
         pattern = r"https?://127\S+(?=\n)"
         eventually(lambda: re.search(pattern, log.read_text()) or server.poll() is not None)

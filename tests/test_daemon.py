@@ -1,6 +1,7 @@
 """One store, many windows."""
 
 import json
+import signal
 import socket
 import stat
 import subprocess
@@ -12,6 +13,8 @@ import psutil
 import pytest
 
 from memorygraph import wire
+from memorygraph.deadline import Deadline
+from memorygraph.errors import StoppedError
 from memorygraph.models import DatabaseConnectionError
 from tests.support import FIXTURES, eventually, id_in
 from tests.test_mcp import call, greeted
@@ -133,3 +136,57 @@ def test_a_home_that_cannot_be_made_is_explained(home):
     (home.path / "file").touch()
     with pytest.raises(DatabaseConnectionError, match="set MEMORYGRAPH_HOME"):
         home.window(MEMORYGRAPH_HOME=str(home.path / "file/inside")).count()
+
+
+def test_a_store_that_is_a_symbolic_link_opens(home):
+    home.data.mkdir()
+    (home.data / "graph.lbug").symlink_to(home.path / "elsewhere.lbug")
+    assert home.window().store("Linked")
+    assert (home.path / "elsewhere.lbug").stat().st_size
+
+
+def test_a_home_that_is_not_ascii_works_without_pythons_utf_8_mode(homes):
+    plain = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    home = homes("José", **plain)
+    assert id_in(home.run("store", "Walrus").stdout) in home.run("recall", "walrus").stdout
+
+
+def test_a_stale_port_that_another_program_has_is_not_believed(home):
+    folder = home.settings().run_dir
+    folder.mkdir(parents=True)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = {"token": "x", "pid": 1, "port": silent.getsockname()[1]}
+        (folder / wire.ADDRESS_FILE).write_text(json.dumps(address))
+        assert home.window().count() == 0
+
+
+def test_a_suspended_daemon_is_named_and_the_request_is_dropped(home):
+    window = home.window()
+    daemon = psutil.Process(pid_of(window))
+    daemon.send_signal(signal.SIGSTOP)
+    try:
+        for caller in (window, home.window()):
+            with pytest.raises(DatabaseConnectionError, match=f"kill -CONT {daemon.pid}"):
+                caller.count()
+    finally:
+        daemon.send_signal(signal.SIGCONT)
+    assert window.count() == 0
+
+
+def test_a_window_calls_in_parallel_and_a_cancelled_write_that_waits_is_not_carried_out(home):
+    window, blocking, waiting = home.window(), Deadline(), Deadline()
+    key = window.store("Kept")
+    endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b WITH sum(a * b) AS n "
+    script = {"query": endless + "MATCH (m:Memory) SET m.usage_count = 1", "may_write": True}
+    is_writing = "MATCH (s:MemorySetting {name: 'raw_write'}) RETURN s.value"
+    with ThreadPoolExecutor(2) as pool:
+        raw = pool.submit(window.call, "run_query", script | {"seconds": 120}, blocking)
+        eventually(lambda: window.data("run_query", query=is_writing)["rows"])
+        delete = pool.submit(window.call, "delete_memory", {"memory_id": key}, waiting)
+        assert window.memory(key)["content"] == "Kept"
+        for deadline, sent in ((waiting, delete), (blocking, raw)):
+            deadline.cancel()
+            with pytest.raises(StoppedError):
+                sent.result(30)
+    window.store("The writer is free again")
+    assert window.count() == 2

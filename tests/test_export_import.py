@@ -96,11 +96,11 @@ def test_pages_and_index_loads_that_are_cut_by_size_leave_nothing_out(agent, mon
     monkeypatch.setattr(agent.kept.db.engine, "size", lambda: 16)
     ids = [f"m{n:04}" for n in range(1200)]
     agent.load([{"id": key, "content": f"shared {key}"} for key in ids])
-    assert agent.data("catch_up")["remaining"] == 700
+    assert agent.data("catch_up")["remaining"] == 1000
     assert agent.data("search_memories", query="shared")["total"] == 1200
     pages = [page.records.memories for page in paging.whole(agent.kept, 500)]
     assert [memory.id for page in pages for memory in page] == ids
-    assert max(map(len, pages)) == 200
+    assert max(map(len, pages)) == 100
 
 
 def test_each_skipped_record_is_reported(home, tmp_path):

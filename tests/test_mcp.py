@@ -3,6 +3,8 @@
 import asyncio
 import json
 import signal
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import psutil
 import pytest
@@ -105,6 +107,10 @@ async def test_time_zones_agree(home):
                 numbered(await ask(chicago, "recall_memories", query="tea", as_of=time))
                 for time in ("2024-02-29T17:59", "2024-02-29T18:00", "2024-03-01T00:00Z")
             ]
+            created = home.window().memory(key)["created_at"]
+            local = f"{datetime.fromisoformat(created).astimezone(ZoneInfo('America/Chicago')):%FT%T.%f}"
+            bounds = {"created_after": local, "created_before": local}
+            assert numbered(await ask(chicago, "search_memories", **bounds)) == [key]
     assert found == [[], [key], [key]]
 
 

@@ -76,6 +76,11 @@ def test_what_cannot_work_is_refused_first(home, source):
     missing = ("--from", "ladybugdb", "--from-path", "none.lbug")
     assert "no store at" in home.run("migrate", *missing, "--to", "ladybugdb", code=1).stderr
     assert "--to-uri" in home.run("migrate", "--to", "neo4j", "--to-path", "x", code=2).stderr
+    for target, complaint in [
+        (("falkordblite",), "extra"),
+        (("sqlite", "--to-path", "/proc/a/b.db"), "Cannot write"),
+    ]:
+        assert complaint in home.run("migrate", "--to", *target, "--dry-run", code=1).stderr
 
 
 def test_the_target_keeps_its_own_and_a_second_run_adds_nothing(migrate, target):

@@ -13,8 +13,10 @@ from memorygraph.models import RelationshipError
 from tests import workload
 from tests.support import FIXTURES, ROOT
 
-# Only the adapters for servers run these. tests/engines runs them, and Neo4j's checker reads all.
 DIALECTS = ("ladybug", "falkor", "neo4j", "memgraph")
+# The console's reader runs these, in tests/test_differences.py.
+IN_ANOTHER_PROCESS = {"console/db_labels", "console/db_relationshiptypes"}
+# Only the adapters for servers run these. tests/engines runs them, and Neo4j's checker reads all.
 FOR_SERVERS = {"engine/add_lock", "engine/lock", "engine/revision"}
 
 
@@ -68,7 +70,7 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
     agent.data("briefing")
     agent.kept.prune()
     agent.data("compact")
-    assert catalogue.load("ladybug").keys() - used == FOR_SERVERS
+    assert catalogue.load("ladybug").keys() - used == FOR_SERVERS | IN_ANOTHER_PROCESS
 
 
 def test_no_other_engine_has_a_file_that_nothing_names():

@@ -1,8 +1,11 @@
 import json
+import resource
+import socket
 import ssl
 import subprocess
 import threading
 import time
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import IPv4Address
@@ -82,6 +85,7 @@ def test_rest(server):
     again = {"json": {"type": "conversation", "content": "Hi"}, "headers": {"Idempotency-Key": "k"}}
     assert send("POST", "/memories", 201, **again) == send("POST", "/memories", 201, **again)
     assert 'route="/api/v1/memories",status="201"} 4.0' in http.get("/metrics").text
+    assert "/api/v1/memories" not in server.join("bo", "rival").http.get("/metrics").text
 
 
 def test_the_api_holds_to_its_openapi_document(server, home):
@@ -164,6 +168,39 @@ def test_limits_and_a_graceful_stop(home):
     assert "MEMORY_MULTI_TENANT_MODE" in home.run("serve", "--port", 0, code=1).stderr
 
 
+def test_half_sent_requests_block_nobody_and_fill_no_log(home):
+    key, few = new_key(home.window()), (256, 256)
+    with (
+        serving(
+            home,
+            "serve",
+            "--port",
+            0,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, few),
+        ) as server,
+        ExitStack() as peers,
+    ):
+        ana = Remote(server.url, key)
+        assert ana.count() == 0
+        for _ in range(270):
+            peer = socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2])))
+            peers.enter_context(peer).sendall(b"POST /api/v1/memories HTTP/1.1\r\nHost: x")
+        assert Remote(server.url, key).count() == 0
+        with suppress(ConnectionResetError):
+            assert peer.recv(1) == b""
+        streams = [
+            peers.enter_context(ana.http.stream("GET", "/api/v1/changes")) for _ in range(17)
+        ]
+        assert [stream.status_code for stream in streams] == [200] * 16 + [429]
+        stored = ana.store("Told to every stream")
+        for stream in streams[:16]:
+            assert stored in next(line for line in stream.iter_lines() if line.startswith("data"))
+        for _ in range(3):
+            assert httpx2.get(f"{server.url}/api/v1/changes").status_code == 401
+    assert [event["operation"] for event in home.json("audit")] == ["create_key", "store_memory"]
+    assert sum(log.stat().st_size for log in home.path.glob("server-*.log")) < 5000
+
+
 def test_tls(home):
     key, name = rsa.generate_private_key(65537, 2048), x509.Name.from_rfc4514_string("CN=test")
     facts = x509.CertificateBuilder(
@@ -211,6 +248,13 @@ def test_tokens(home, algorithm):
         env |= jwks if algorithm == "RS256" else {"MEMORY_JWT_SECRET": key}
         with serving(home, "serve", "--port", 0, env=env) as server:
             assert (status(CLAIMS), status(CLAIMS | {"role": None})) == (201, 403)
+            providers = [
+                {"iat": time.time() + 20},
+                {"role": ["staff", "writer"]},
+                {"role": "authenticated", "scope": "openid memorygraph:writer"},
+                {"role": "authenticated", "roles": ["admin"]},
+            ]
+            assert [status(CLAIMS | usual) for usual in providers] == [201, 201, 201, 403]
             faults = [{"iss": "x"}, {"aud": "x"}, {"exp": 1}, {"exp": None}, {"tenant": None}]
             assert {status(CLAIMS | fault) for fault in faults} == {401}
             assert status(CLAIMS, other) == status(CLAIMS, None, "none") == 401

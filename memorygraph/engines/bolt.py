@@ -48,9 +48,14 @@ class Bolt(Engine):
         logging.getLogger("neo4j").setLevel(logging.ERROR)
         with self.explained("connecting"):
             self._driver = neo4j.GraphDatabase.driver(location.uri, **self._options)
-            self.version = str(self._driver.get_server_info().agent)
+            # Memgraph calls itself "Neo4j/v5.11.0 compatible graph database server - Memgraph".
+            self.version = str(self._driver.get_server_info().agent).rpartition(" - ")[2]
         # In a cluster, these make every session see the writes before it.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        self._database = location.database or None
+        if self._database == "neo4j" and not self._has_database():
+            # New Aura instances name their database after the instance, and make it the user's own.
+            self._database = None
 
     def connect(self) -> "BoltConnection":
         return BoltConnection(self)
@@ -65,16 +70,28 @@ class Bolt(Engine):
         self._driver.close()
 
     def session(self) -> "neo4j.Session":
-        database = self._location.database or None
-        return self._driver.session(database=database, bookmark_manager=self._bookmarks)
+        return self._driver.session(database=self._database, bookmark_manager=self._bookmarks)
+
+    def _has_database(self) -> bool:
+        (statement,) = catalogue.load(self.dialect)["engine/revision"].statements
+        with self.explained("connecting"), self.session() as session:
+            try:
+                session.run(statement).consume()
+            except neo4j.exceptions.ClientError as error:
+                if error.code != "Neo.ClientError.Database.DatabaseNotFound":
+                    raise
+                return False
+        return True
 
     def _ask(self, raw: RawQuery, mode: str) -> Table:
         # Only the asynchronous driver can drop a connection mid-query, which ends the query.
         async def answer() -> Table:
-            database = self._location.database or None
+            bookmarks = neo4j.Bookmarks.from_raw_values(self._bookmarks.get_bookmarks())
             async with (
                 neo4j.AsyncGraphDatabase.driver(self._location.uri, **self._options) as driver,
-                driver.session(database=database, default_access_mode=mode) as session,
+                driver.session(
+                    database=self._database, default_access_mode=mode, bookmarks=bookmarks
+                ) as session,
             ):
                 transaction = await session.begin_transaction(timeout=raw.seconds)
                 began = time.perf_counter()

@@ -1,7 +1,20 @@
 """Opens the engine that a location names."""
 
-from memorygraph.engines.base import Engine
+from memorygraph.engines.base import Engine, require
 from memorygraph.locations import Location
+
+
+def check_installed(location: Location) -> None:
+    """Refuse an embedded engine that could not be started here. This creates nothing."""
+    if location.engine == "falkordblite":
+        from memorygraph.engines import falkor_lite
+
+        require("falkordb", location.engine)
+        falkor_lite.programs()
+    else:
+        from memorygraph.engines import ladybug_reader
+
+        ladybug_reader.library()
 
 
 def connect(location: Location, *, read_only: bool = False) -> Engine:

@@ -193,6 +193,7 @@ class Table(Result):
     columns: list[str]
     rows: list[list[Any]]
     is_cut: bool = False
+    notes: list[str] = []
     seconds: float = 0
 
 

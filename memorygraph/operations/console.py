@@ -1,5 +1,6 @@
 """Runs the Cypher that people and agents write, within bounds, and beside the store's own work."""
 
+import re
 import threading
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +17,7 @@ from memorygraph.operations.context import Job
 from memorygraph.operations.table import maintenance
 from memorygraph.replies import tables
 from memorygraph.store.session import EVERYTHING
-from memorygraph.text import cypher
+from memorygraph.text import cypher, differences
 
 AGENT_ROWS = 100
 AGENT_SECONDS = 10
@@ -35,8 +36,8 @@ def query_graph(job: Job, request: requests.QueryGraph) -> Table:
 def run_query(job: Job, request: commands.RunQuery) -> Table:
     """Run Cypher from the console, which may write."""
     store = job.space.store
-    if request.name:
-        query, arguments = _from_catalogue(store.db.queries, request.name, request.parameters)
+    if name := request.name or _procedure(store.db.queries, request.query):
+        query, arguments = _from_catalogue(store.db.queries, name, request.parameters)
     else:
         query, arguments = _from_text(request)
     raw = RawQuery(query, arguments, request.max_rows, request.seconds, job.deadline.cancelled)
@@ -52,6 +53,10 @@ def run_query(job: Job, request: commands.RunQuery) -> Table:
         if job.space.backups:
             job.space.backups.take(store, "raw")
         return answer
+    except QueryError as error:
+        if store.db.engine.dialect != "ladybug":
+            raise
+        raise QueryError("\n".join([error.message, *differences.hints(raw.text)])) from None
     finally:
         _running.pop(request.ticket, None)
         _AT_ONCE.release()
@@ -63,6 +68,13 @@ def cancel_query(_: Job, request: commands.CancelQuery) -> Result:
     if deadline := _running.get(request.ticket):
         deadline.cancel()
     return Result()
+
+
+def _procedure(queries: Mapping[str, Query], text: str) -> str | None:
+    """The query that stands in for a procedure, such as db.labels, on an engine that lacks it."""
+    called = re.fullmatch(r"\s*call\s+db\.(\w+)\s*(?:\(\s*\))?[\s;]*", text.lower())
+    name = f"console/db_{called[1]}" if called else None
+    return name if name in queries else None
 
 
 def _from_text(request: commands.RunQuery) -> tuple[Query, dict[str, Any]]:

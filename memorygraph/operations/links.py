@@ -12,7 +12,7 @@ from memorygraph.models.requests import CreateRelationship, EndRelationship
 from memorygraph.models.results import Written
 from memorygraph.operations.context import Context
 from memorygraph.operations.table import write
-from memorygraph.replies import records
+from memorygraph.replies import records, wording
 from memorygraph.store.reader import Reader
 
 LOOP_SHOWN = 12
@@ -120,7 +120,8 @@ def refuse_cycle(reader: Reader, link: Relationship, planned: Sequence[Relations
         loop = [source, *path]
     titles = reader.titles([], also=loop)
     steps = [
-        f'"{" ".join(titles.get(key, "the new memory").split())[:60]}" ({key})' for key in loop
+        f'"{wording.line(titles.get(key, "the new memory"), 60)}" ({wording.key(key)})'
+        for key in loop
     ]
     if len(steps) > LOOP_SHOWN:
         steps[LOOP_SHOWN - 2 : -1] = [f"… {len(steps) - LOOP_SHOWN + 1} more …"]

@@ -26,7 +26,7 @@ def opening(found: Briefing) -> str:
         left = OPENING_BUDGET - len("\n".join(lines))
         room = left if done == len(sections) else 0.6 * left
         blocks = [
-            f"- {wording.day(m.valid_from)}: {wording.title(m, 90)} (ID: {wording.line(m.id)})"
+            f"- {wording.day(m.valid_from)}: {wording.title(m, 90)} (ID: {wording.key(m.id)})"
             for m in memories
         ]
         rest = wording.the_rest(total, "see recall_memories")
@@ -94,6 +94,6 @@ def statistics(found: Statistics) -> str:
 def _listed(memories: list[Memory]) -> list[str]:
     return [
         f"- {wording.title(memory, 90)} ({memory.type}, {wording.day(memory.valid_from)}) "
-        f"(ID: {memory.id})"
+        f"(ID: {wording.key(memory.id)})"
         for memory in memories
     ]

@@ -29,7 +29,7 @@ def in_context(found: Hits) -> str:
     return _page(
         found,
         "Found {} matches:",
-        lambda n, memory: heading.format(n, wording.title(memory), line(memory.id, 500)),
+        lambda n, memory: heading.format(n, wording.title(memory), wording.key(memory.id)),
         wording.the_rest(found.total, "narrow the query"),
     )
 
@@ -44,7 +44,7 @@ def related(found: Related) -> str:
             lines += [
                 f"Relationship: {link.type} (strength: {link.properties.strength})",
                 f"  {wording.arrow(link, found.titles, link.ends)}",
-                f"  {wording.period(link)} [link {link.id}]",
+                f"  {wording.period(link)} [link {wording.key(link.id)}]",
                 *([f"  {context}"] if (context := wording.context_of(link)) else []),
             ]
         lines += [_kind(near.memory), *([f"Depth: {near.depth}"] if near.depth > 1 else [])]
@@ -58,9 +58,9 @@ def by_context(found: Links) -> str:
         return "No relationships found with such a context."
     blocks = [
         f"{number}. **{link.type}**\n"
-        f"   - ID: {link.id}\n"
-        f"   - From: {link.from_memory_id}\n"
-        f"   - To: {link.to_memory_id}\n"
+        f"   - ID: {wording.key(link.id)}\n"
+        f"   - From: {wording.key(link.from_memory_id)}\n"
+        f"   - To: {wording.key(link.to_memory_id)}\n"
         f"   - Strength: {link.properties.strength}\n"
         f"   - Context: {wording.context_of(link, 300) or 'none'}\n"
         f"   {wording.arrow(link, found.titles, link.ends)}\n"
@@ -150,7 +150,7 @@ def _chains(links: list[Step], found: Hits, identified: set[str]) -> list[str]:
 
 
 def _numbered(number: int, memory: Memory) -> str:
-    return f"**{number}. {wording.title(memory, 200)}** (ID: {line(memory.id, 500)})"
+    return f"**{number}. {wording.title(memory, 200)}** (ID: {wording.key(memory.id)})"
 
 
 def _kind(memory: Memory) -> str:

@@ -10,11 +10,11 @@ LEAST_ROOM = 1500
 
 
 def stored(written: Written) -> str:
-    lines = [f"Memory stored successfully with ID: {written.id}"]
+    lines = [f"Memory stored successfully with ID: {wording.key(written.id)}"]
     if not written.changed:
         lines.append("The same memory was already stored, so this is its id and no copy was made.")
     lines += _redacted(written)
-    lines += [f"Linked: relationship {link_id}" for link_id in written.created_links]
+    lines += [f"Linked: relationship {wording.key(link_id)}" for link_id in written.created_links]
     if written.similar:
         lines.append(
             "Similar memories. If this one replaces or solves one, link it (REPLACES, SOLVES):"
@@ -27,34 +27,38 @@ def stored(written: Written) -> str:
 
 def updated(written: Written) -> str:
     unchanged = [] if written.changed else ["Nothing differed, so nothing was changed."]
-    return "\n".join([f"Memory updated successfully: {written.id}", *_notes(written), *unchanged])
+    return "\n".join(
+        [f"Memory updated successfully: {wording.key(written.id)}", *_notes(written), *unchanged]
+    )
 
 
 def deleted(written: Written) -> str:
-    return f"Memory deleted successfully: {written.id}"
+    return f"Memory deleted successfully: {wording.key(written.id)}"
 
 
 def linked(written: Written) -> str:
-    return "\n".join([f"Relationship created successfully: {written.id}", *_notes(written)])
+    return "\n".join(
+        [f"Relationship created successfully: {wording.key(written.id)}", *_notes(written)]
+    )
 
 
 def detail(found: Detail) -> str:
     """The memory's whole text, however long, and as much around it as the budget allows."""
     memory = found.memory
-    lines = [f"**Summary:** {memory.summary}", ""] if memory.summary else []
+    lines = [f"**Summary:** {line(memory.summary, 100_000)}", ""] if memory.summary else []
     lines += [
         f"**Memory: {wording.title(memory, 100_000)}**",
         f"Type: {memory.type}",
         f"Created: {wording.time(memory.created_at)}",
         f"Importance: {memory.importance}",
         f"Tags: {line(', '.join(memory.tags), 6000) or 'None'}",
-        f"ID: {memory.id}",
+        f"ID: {wording.key(memory.id)}",
     ]
     if memory.valid_from != memory.created_at:
         lines.append(f"Valid from: {wording.time(memory.valid_from)}")
     if memory.version > 1:
         lines.append(f"Updated: {wording.time(memory.updated_at)} (version {memory.version})")
-    lines += ["", "**Content:**", memory.content, *_context(memory)]
+    lines += ["", "**Content:**", wording.block(memory.content), *_context(memory)]
     sections = {
         "Relationships": (
             [_link(k, found) for k in found.links],
@@ -78,12 +82,17 @@ def detail(found: Detail) -> str:
 
 
 def _notes(written: Written) -> list[str]:
-    return [*_redacted(written), *(f"Ended: relationship {key}" for key in written.ended_links)]
+    return [
+        *_redacted(written),
+        *(f"Ended: relationship {wording.key(key)}" for key in written.ended_links),
+    ]
 
 
 def _redacted(written: Written) -> list[str]:
     kinds = ", ".join(written.redacted)
-    return [f"Redacted before storing: {kinds}. MEMORY_REDACT=off keeps such text."] * bool(kinds)
+    return (
+        [f"Redacted before storing: {kinds}. MEMORY_REDACT=off keeps such text."] if kinds else []
+    )
 
 
 def _context(memory: Memory) -> list[str]:
@@ -108,8 +117,13 @@ def _context(memory: Memory) -> list[str]:
 def _link(link: Relationship, found: Detail) -> str:
     arrow = wording.arrow(link, found.titles, [found.memory.id])
     by = link.properties.invalidated_by
-    facts = [arrow, wording.period(link), by and f"replaced by link {by}", wording.context_of(link)]
-    return f"- {', '.join(filter(None, facts))} [link {link.id}]"
+    facts = [
+        arrow,
+        wording.period(link),
+        by and f"replaced by link {wording.key(by)}",
+        wording.context_of(link),
+    ]
+    return f"- {', '.join(filter(None, facts))} [link {wording.key(link.id)}]"
 
 
 def _version(version: Version) -> str:

@@ -17,6 +17,8 @@ def rows(found: Table) -> str:
             return [short(item) for item in value]
         return value[:299] + "…" if isinstance(value, str) and len(value) > 300 else value
 
+    if found.columns == ["explain result"]:
+        return wording.block(str(found.rows[0][0]))[: wording.BUDGET]
     records = (dict(zip(found.columns, short(row), strict=True)) for row in found.rows)
     lines = [wording.line(json.dumps(row, ensure_ascii=False), 3000) for row in records]
     shown = wording.fitting(lines, wording.BUDGET, wording.the_rest(len(lines), "return less"))

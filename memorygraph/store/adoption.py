@@ -7,7 +7,7 @@ from functools import partial
 from memorygraph import projects
 from memorygraph.engines.base import Row
 from memorygraph.models import access
-from memorygraph.models.kinds import RelationshipType
+from memorygraph.models.kinds import MemoryType, RelationshipType, suggestion
 from memorygraph.models.records import Memory, title_from
 from memorygraph.store import rows
 from memorygraph.store.database import Database
@@ -69,13 +69,13 @@ def strangers_links(session: Session, limit: int) -> list[Row]:
     return found
 
 
-def correct_index(db: Database, index: KeywordIndex) -> list[str]:
+def correct_index(db: Database, index: KeywordIndex, notes: list[str]) -> list[str]:
     """After a raw write, put right all that is derived, and list the memories with new text."""
     believed = {row["id"]: row for row in db.read(lambda s: s.run("index/fingerprints"))}
     ids = db.read(lambda session: session.column("memories/page", after="", limit=EVERYTHING))
     gone, reworded = list(believed.keys() - set(ids)), []
     for at in range(0, len(ids), BATCH):
-        reworded += db.write(partial(_corrected, ids[at : at + BATCH], believed, index))
+        reworded += db.write(partial(_corrected, ids[at : at + BATCH], believed, index, notes))
 
     def forget(session: Session) -> None:
         index.forget(session, [*reworded, *gone])
@@ -88,7 +88,11 @@ def correct_index(db: Database, index: KeywordIndex) -> list[str]:
 
 
 def _corrected(
-    ids: list[str], believed: dict[str, Row], index: KeywordIndex, session: Session
+    ids: list[str],
+    believed: dict[str, Row],
+    index: KeywordIndex,
+    notes: list[str],
+    session: Session,
 ) -> list[str]:
     """Put some memories' properties in our form, and list those whose text the index lacks."""
     declared = session.db.queries["memories/replace"].parameters["rows"]
@@ -104,6 +108,12 @@ def _corrected(
         (bound,) = declared.bind([row])
         if any(node.get(name) != bound[name] for name in _FILTERED):
             invalid.append(row)
+        for name in ("type", "importance"):
+            if (given := node.get(name)) != bound[name]:
+                hint = suggestion(str(given), MemoryType) if name == "type" else ""
+                notes.append(
+                    f"The {name} of {memory.id}, {given!r}, is not valid, and became {bound[name]!r}.{hint}"
+                )
     if invalid:
         session.run("memories/replace", rows=invalid)
     index.set_audiences(session, moved)

@@ -25,10 +25,10 @@ def pending(db: Database) -> list[Query]:
             "Point MEMORY_LADYBUGDB_PATH at a new file."
         )
     applied = db.read(lambda session: session.run("schema/applied")) if labels else []
-    if applied and applied[-1]["number"] > len(known):
+    if applied and applied[-1]["number"] > _number(known[-1]):
         raise SchemaError(
             f"This store has schema {applied[-1]['number']}, from a newer MemoryGraph; this "
-            f"release knows up to {len(known)}. It was left as it is. Upgrade MemoryGraph."
+            f"release knows up to {_number(known[-1])}. It was left as it is. Upgrade MemoryGraph."
         )
     for record, migration in zip(applied, known, strict=False):
         if record["checksum"] != _checksum(migration):
@@ -49,7 +49,7 @@ def migrate(db: Database) -> None:
     migrations = pending(db)
     for migration in migrations:
         name = migration.name.removeprefix("migrations/")
-        facts = {"number": int(name[:4]), "name": name, "checksum": _checksum(migration)}
+        facts = {"number": _number(migration), "name": name, "checksum": _checksum(migration)}
         with db.alone() as session:
             record = partial(session.run, "schema/record", **facts, applied_at=now())
             session.connection.define(_statements(migration), record)
@@ -65,6 +65,11 @@ def _statements(migration: Query) -> list[Query]:
         for statement in catalogue.statements(migration, {"TYPE": kind})
     )
     return [replace(migration, parameters={}, statements=(text,)) for text in texts]
+
+
+def _number(migration: Query) -> int:
+    """Not every engine needs every migration, so its numbers may have gaps."""
+    return int(migration.name.removeprefix("migrations/")[:4])
 
 
 def _checksum(migration: Query) -> str:

@@ -175,7 +175,8 @@ def facts(reader: Reader, ids: Sequence[str], among: Filter) -> list[Facts]:
 
 
 def turns(reader: Reader, ids: Sequence[str]) -> list[Turn]:
-    return [Turn(**row) for row in reader.session.run("search/turns", ids=ids)] if ids else []
+    found = reader.session.run("search/turns", ids=ids) if ids else []
+    return [Turn(**row | {"length": row["length"] or len(row["opening"])}) for row in found]
 
 
 def openings(reader: Reader, ids: Sequence[str], length: int) -> list[Opening]:

@@ -56,6 +56,8 @@ class Session:
         arguments |= {key: value for key, value in own.items() if key in query.parameters}
         if "linked_early" in query.parameters:
             arguments["linked_early"] = self._linked_early
+        if "letters" in query.parameters:
+            arguments["letters"] = _letters_beyond_ascii(arguments["texts"])
         if "TYPES" in query.parameters:
             arguments["TYPES"] = self._link_tables(arguments.get("types"))
         return self.connection.run(query, query.bind(arguments), self.deadline)
@@ -91,3 +93,10 @@ class Session:
         if (in_use := self.db.link_types) is None:
             return None
         return sorted(in_use.intersection(wanted or in_use)) or [RelationshipType.SOLVES]
+
+
+def _letters_beyond_ascii(texts: Sequence[str]) -> list[dict[str, str]]:
+    letters = sorted({letter for letter in "".join(texts).lower() if not letter.isascii()})
+    return [
+        {"upper": x.upper(), "lower": x} for x in letters if x.upper().lower() == x != x.upper()
+    ]

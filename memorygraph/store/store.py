@@ -26,6 +26,7 @@ from memorygraph.store.passages import PassageIndex
 from memorygraph.store.reader import Reader
 
 RECEIPT_LIFE = timedelta(hours=1)
+MAX_NOTES = 20
 # The setting that says that a raw write has not been taken in yet.
 _RAW_WRITE = "raw_write"
 
@@ -125,21 +126,14 @@ class Store:
         """
         request_id = request_id or uuid.uuid4().hex
         with self.db.writing:
-            try:
-                return self._commit(plan, request_id, sees, deadline, is_raw)
-            except BackendError as error:
-                if not str(error.details.get("query")).startswith(("index/", "search/")):
-                    raise
-                # The index is derived, and must not stand in a write's way.
-                log.exception("The search index failed in a write, and will be built again")
-                self.keywords.abandon()
-                self.passages.abandon()
-                return self._commit(plan, request_id, sees, deadline, is_raw)
+            return self._despite_index(
+                lambda: self._commit(plan, request_id, sees, deadline, is_raw)
+            )
 
     def replay(self, commit: Commit) -> None:
         """Write again what a backup holds."""
         with self.db.writing:
-            self.db.write(lambda session: self._apply(Reader(session), commit))
+            self._despite_index(lambda: self.db.write(lambda s: self._apply(Reader(s), commit)))
             self.sequence = commit.sequence
             self.db.clock.advance_to(commit.at)
 
@@ -153,16 +147,18 @@ class Store:
             except QueryError:
                 self.set({_RAW_WRITE: ""})
                 raise
-            self.adopt()
+            answer.notes = self.adopt()[:MAX_NOTES]
         return answer
 
-    def adopt(self) -> None:
-        """Take in what was written around us, by a raw query or by memorygraphMCP."""
+    def adopt(self) -> list[str]:
+        """Take in what a raw query or memorygraphMCP wrote, and name the invalid values."""
+        notes: list[str] = []
         adoption.complete_records(self.db)
         if self.setting(_RAW_WRITE):
-            self.passages.enqueue(adoption.correct_index(self.db, self.keywords))
+            self.passages.enqueue(adoption.correct_index(self.db, self.keywords, notes))
             self.commit(lambda _: (Change(), "{}"), is_raw=True)
             self.set({_RAW_WRITE: ""})
+        return notes
 
     def prune(self) -> None:
         """Drop the receipts that nobody can still need, and the terms that no memory has."""
@@ -170,6 +166,18 @@ class Store:
         if latest := self.db.read(lambda session: session.value("receipts/latest")):
             before = fields.instant(latest) - RECEIPT_LIFE
             self.db.write(lambda session: session.run("receipts/prune", before=before))
+
+    def _despite_index(self, write: Callable[[], T]) -> T:
+        """The index is derived, and must not stand in a write's way."""
+        try:
+            return write()
+        except BackendError as error:
+            if not str(error.details.get("query")).startswith(("index/", "search/")):
+                raise
+            log.exception("The search index failed in a write, and will be built again")
+        self.keywords.abandon()
+        self.passages.abandon()
+        return write()
 
     def _commit(
         self,

@@ -21,9 +21,11 @@ from memorygraph.sync.turso import Statement, Turso
 INTERVAL_SECONDS = 5
 # A write waits this long for its push, since a throwaway machine may be gone the next moment.
 PUSH_WAIT_SECONDS = 3
-BATCH = 200
+# A deletion's condition has a part for each entry, and Turso allows 100 levels of them.
+BATCH = 90
 _CREATE = """CREATE TABLE IF NOT EXISTS memorygraph_log (
     position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, subject TEXT, body TEXT)"""
+_INSERT = "INSERT OR IGNORE INTO memorygraph_log (id, subject, body) VALUES (?, ?, ?)"
 
 log = logging.getLogger(__name__)
 
@@ -85,19 +87,8 @@ class Sync:
     def _push(self) -> None:
         waiting = list(self._store.read(self.waiting).items())
         for at in range(0, len(waiting), BATCH):
-            batch, statements = dict(waiting[at : at + BATCH]), list[Statement]()
-            for name, body in batch.items():
-                entry = Entry.model_validate_json(body)
-                # Deleting really deletes, in the log as well.
-                statements += [
-                    ("DELETE FROM memorygraph_log WHERE instr(subject, ?)", [f"\n{key}\n"])
-                    for key in entry.change.deleted
-                ]
-                insert = (
-                    "INSERT OR IGNORE INTO memorygraph_log (id, subject, body) VALUES (?, ?, ?)"
-                )
-                statements.append((insert, [name, "\n".join(["", *entry.subjects, ""]), body]))
-            self._remote.send(statements)
+            batch = dict(waiting[at : at + BATCH])
+            self._remote.send(_pushing(batch))
             self._own.update(batch)
             self._commit(Change(settings=dict.fromkeys(batch, "")))
         with self._store.db.writing:
@@ -107,7 +98,7 @@ class Sync:
     def _pull(self) -> bool:
         store = self._store
         query = "SELECT * FROM memorygraph_log WHERE position > ? ORDER BY position LIMIT ?"
-        rows = self._remote.ask(query, int(store.setting(PULLED) or 0), BATCH)
+        rows = self._remote.page(query, int(store.setting(PULLED) or 0), BATCH)
         with store.db.writing:
             # Every machine applies the log in its order, so our own entries go there first.
             if not rows or self._store.read(self.waiting):
@@ -122,6 +113,24 @@ class Sync:
 
     def _commit(self, change: Change) -> None:
         self._store.commit(lambda _: (change, "{}"))
+
+
+def _pushing(batch: dict[str, str]) -> list[Statement]:
+    """The statements that add entries of the outbox to the log."""
+    entries = {name: Entry.model_validate_json(body) for name, body in batch.items()}
+    deleted: set[str] = set()
+    inserts: list[Statement] = []
+    for name, entry in reversed(entries.items()):
+        # What a later entry of this batch deletes is not sent at all.
+        if deleted.isdisjoint(entry.subjects):
+            inserts.insert(0, (_INSERT, [name, "\n".join(["", *entry.subjects, ""]), batch[name]]))
+        deleted.update(entry.change.deleted)
+    if not deleted:
+        return inserts
+    # Deleting really deletes, in the log as well. That reads the whole log, so it is done once.
+    about = " OR ".join("instr(subject, ?)" for _ in deleted)
+    delete = f"DELETE FROM memorygraph_log WHERE {about}"
+    return [(delete, [f"\n{key}\n" for key in deleted]), *inserts]
 
 
 def _merged(row: dict[str, Any], reader: Reader) -> tuple[Change, str]:

@@ -6,4 +6,8 @@ def memories(count: int) -> str:
 
 
 def records(memory_count: int, links: int) -> str:
-    return f"{memories(memory_count)} and {links} relationship{'s' * (links != 1)}"
+    return f"{memories(memory_count)} and {counted(links, 'relationship')}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

@@ -17,9 +17,13 @@ def compiled(query):
 
 
 def test_every_statement_passes_in_cypher_5_and_25():
+    # Memgraph's own files are standard Cypher too, but for its schema.
+    memgraphs = [
+        item for item in catalogue.load("memgraph").items() if item[0].startswith("search/")
+    ]
     statements = [
         {"name": name, "text": text, "parameters": list(query.parameters)}
-        for name, query in catalogue.load("neo4j").items()
+        for name, query in [*catalogue.load("neo4j").items(), *memgraphs]
         for text in compiled(query)
     ]
     statements.append({"name": "faulty", "text": "RETURN nothing(undefined)", "parameters": []})

@@ -28,7 +28,7 @@ def machines(turso, homes, agents):
 def converge(*machines):
     def agree():
         for machine in machines * 2:
-            machine.service.sync._round()
+            machine.service.space.sync._round()
         return all(m.data("health")["unpushed_changes"] == 0 for m in machines)
 
     eventually(agree, 20)

@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, Protocol
 
 from memorygraph.admin import files
 from memorygraph.client.client import Client
+from memorygraph.engines import opening
 from memorygraph.errors import ValidationError
 from memorygraph.formats import original_sqlite, records, sqlite_writer
 from memorygraph.locations import Location, masked
@@ -63,6 +64,11 @@ class Graph:
             Store.peek(self._location).close()
         elif not self._is_absent():
             self._client.call("health")
+        else:
+            opening.check_installed(self._location)
+            _check_writable(self._location.file)
+        if self._location.engine == "turso":
+            Turso(self._location).ask("SELECT 1")
 
     def pages(self, notes: list[str], *, with_vectors: bool = False) -> Iterator[Page]:
         if self._is_engine_server:
@@ -120,6 +126,8 @@ class SqliteFile:
             raise ValidationError(
                 f"{self._path} exists, and a SQLite store is never changed. Give a new --to-path."
             )
+        if not as_source:
+            _check_writable(self._path)
 
     def pages(self, notes: list[str], *, with_vectors: bool = False) -> Iterator[Page]:
         path = self._path if self._path.exists() else self._draft
@@ -135,8 +143,9 @@ class SqliteFile:
             self._draft.touch(mode=0o600)
             with closing(sqlite3.connect(self._draft)) as connection:
                 sqlite_writer.apply(connection, page.records)
-                if not connection.execute("SELECT 1 FROM nodes LIMIT 1").fetchone():
-                    self._draft.unlink()
+                is_empty = not connection.execute("SELECT 1 FROM nodes LIMIT 1").fetchone()
+            if is_empty:
+                self._draft.unlink()
         except (OSError, sqlite3.Error) as error:
             raise ValidationError(f"Cannot write {self._path}: {error}. Check --to-path.") from None
 
@@ -170,8 +179,8 @@ class OriginalTurso(SqliteFile):
             for table in ("nodes", "relationships"):
                 last = 0
                 query = f"SELECT rowid AS copied_row, * FROM {table} WHERE rowid > ? "
-                query += "ORDER BY rowid LIMIT 500"
-                while rows := self._remote.ask(query, last):
+                query += "ORDER BY rowid LIMIT ?"
+                while rows := self._remote.page(query, last, PAGE):
                     columns = ", ".join('"{}"'.format(name.replace('"', "")) for name in rows[0])
                     copy.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
                     insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})"
@@ -181,3 +190,13 @@ class OriginalTurso(SqliteFile):
 
     def close(self) -> None:
         self._folder.cleanup()
+
+
+def _check_writable(file: Path) -> None:
+    folder = next(parent for parent in file.parents if parent.exists())
+    try:
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ValidationError(
+            f"Cannot write in {folder}: {error.strerror}. Check --to-path."
+        ) from None

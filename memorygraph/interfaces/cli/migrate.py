@@ -49,15 +49,17 @@ def migrate(client: Client, /, dry_run: bool, as_json: bool, **given: Any) -> No
         migration = Migration(source, target, current.home / "migrations", progress)
         report = migration.run(dry_run=dry_run, verify=not given["no_verify"])
     notes = report.notes if given["verbose"] else report.notes[:NOTES_SHOWN]
-    for note in notes + ["--verbose shows more notes."] * (notes != report.notes):
+    for note in notes:
         output.note(note)
+    if notes != report.notes:
+        output.note("--verbose shows more notes.")
     output.note(
         f"{numbers.records(report.memories, report.relationships)}: {report.written} "
         f"{'would be written' if dry_run else 'written'}, {report.already_there} already there, "
         f"{report.conflicts} kept as the target has them."
-        + " Every record was verified."
-        * report.verified
     )
+    if report.verified:
+        output.note("Every record was verified.")
     if as_json:
         output.data(dataclasses.asdict(report))
     if report.left_behind:
@@ -65,6 +67,29 @@ def migrate(client: Client, /, dry_run: bool, as_json: bool, **given: Any) -> No
             f"{report.left_behind} records changed during the last pass, and are not copied yet. "
             "Close the windows that write to the source, and run this again."
         )
+    if not dry_run:
+        output.note(_how_to_switch(given["target"], given["to_path"], given["to_uri"]))
+
+
+def _how_to_switch(backend: str, path: str | None, uri: str | None) -> str:
+    variables = {"MEMORY_BACKEND": backend}
+    if path:
+        variables[f"MEMORY_{backend.upper()}_PATH"] = str(locations.absolute(path))
+    if uri:
+        variables[_address_variable(backend)] = locations.masked(uri)
+    return "\n".join(
+        [
+            "Your clients still use the old store. To switch them over, put these variables, and "
+            "any password that this run needed, in the `env` of each client's memorygraph entry "
+            "and in your shell's profile, where hooks and commands read them. Then restart the "
+            "clients, and check with `memorygraph --health`.",
+            *(f"  {name}={value}" for name, value in variables.items()),
+        ]
+    )
+
+
+def _address_variable(backend: str) -> str:
+    return _ADDRESSES.get(backend, f"MEMORY_{backend.upper()}_URI")
 
 
 def _endpoint(
@@ -78,7 +103,7 @@ def _endpoint(
     is_named, backend = bool(backend), backend or current.location.engine
     variables = {
         "MEMORY_BACKEND": backend,
-        _ADDRESSES.get(backend, f"MEMORY_{backend.upper()}_URI"): uri,
+        _address_variable(backend): uri,
     }
     if path:
         # A store that is named by its path takes in no SQLite file on the way.

@@ -1,5 +1,6 @@
 """Puts the routes together and runs them: for a team, or for one person on loopback."""
 
+import logging
 import secrets
 import socket
 import sys
@@ -11,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
+from anyio import to_thread
 from markdown_it import MarkdownIt
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -24,9 +26,12 @@ from starlette.staticfiles import StaticFiles
 from memorygraph import __version__
 from memorygraph.errors import AccessError, ConfigurationError, MemoryGraphError, NotFoundError
 from memorygraph.interfaces.http import credentials, original_cloud, rest
+from memorygraph.interfaces.http.connections import LimitedConnection, OnceAMinute, most_connections
 from memorygraph.interfaces.http.gateway import Gateway
-from memorygraph.interfaces.http.guard import METADATA, Guard, Policy, refusal
+from memorygraph.interfaces.http.guard import METADATA, STREAM, Guard, Policy, refusal
+from memorygraph.interfaces.http.metrics import Metrics
 from memorygraph.interfaces.http.routes import body_of
+from memorygraph.interfaces.http.streams import Streams
 from memorygraph.models import fields
 from memorygraph.models.access import Identity, Key
 from memorygraph.settings import Settings
@@ -35,6 +40,7 @@ STATIC = Path(__file__).with_name("static")
 MAX_BODY_BYTES = 32 * 2**20
 RATE = 6000
 STOP_SECONDS = 20
+THREADS = 128
 # Stored text may hold no markup of its own, and may not make the browser fetch anything.
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
@@ -63,13 +69,14 @@ def serve_team(
         raise AccessError("Send an API key, as `Authorization: Bearer` or as `X-API-Key`.")
 
     def metadata(request: Request) -> Response:
-        base = settings.variables.get("MEMORYGRAPH_PUBLIC_URL") or str(request.base_url)
-        issuers = {"authorization_servers": [tokens.issuer]} if tokens.is_on else {}
+        base = policy.public_url or str(request.base_url)
+        issuers = {"authorization_servers": [tokens.issuer] if tokens.is_on else []}
         resource = {"resource": f"{base.rstrip('/')}/mcp", "bearer_methods_supported": ["header"]}
         return JSONResponse(resource | issuers)
 
     limit = int(settings.number("MEMORYGRAPH_MAX_BODY_BYTES", MAX_BODY_BYTES))
     policy = Policy(identify, limit, settings.number("MEMORYGRAPH_RATE_LIMIT", RATE))
+    policy.public_url = settings.variables.get("MEMORYGRAPH_PUBLIC_URL", "").rstrip("/")
     routes = [Route(METADATA, metadata), Route(f"{METADATA}/mcp", metadata), *original_cloud.ROUTES]
     server = _server(build(gateway, policy, routes, with_mcp=True), **tls)
     listener = _listen(host, port)
@@ -103,7 +110,7 @@ def serve_locally(
 def build(
     gateway: Gateway, policy: Policy, more: list[Route], *, with_mcp: bool = False
 ) -> Starlette:
-    metrics = CollectorRegistry()
+    metrics = Metrics(has_tenants=gateway.settings.multi_tenant)
 
     def health(_: Request) -> Response:
         try:
@@ -111,6 +118,11 @@ def build(
         except MemoryGraphError:
             return JSONResponse({"status": "unhealthy", "version": __version__}, 503)
         return JSONResponse({"status": "healthy", "version": __version__})
+
+    def report(request: Request) -> Response:
+        return Response(
+            metrics.report(request.state.visitor.identity), media_type=CONTENT_TYPE_LATEST
+        )
 
     async def markdown(request: Request) -> Response:
         text = str((await body_of(request)).get("text"))[: fields.MAX_CONTENT]
@@ -122,9 +134,8 @@ def build(
         Route("/markdown", markdown, methods=["POST"]),
         Route("/health", health),
         Route(f"{rest.PREFIX}/health", health),
-        Route(
-            "/metrics", lambda _: Response(generate_latest(metrics), media_type=CONTENT_TYPE_LATEST)
-        ),
+        Route("/metrics", report),
+        Route(STREAM, Streams(gateway).endpoint),
         *rest.ROUTES,
         *more,
     ]
@@ -136,6 +147,7 @@ def build(
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        to_thread.current_default_thread_limiter().total_tokens = THREADS
         async with AsyncExitStack() as running:
             if sessions:
                 await running.enter_async_context(sessions.run())
@@ -175,8 +187,16 @@ def _mcp_sessions(profile: str, policy: Policy) -> Any:
 
 def _server(app: Starlette, **tls: Any) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, log_level="warning", timeout_graceful_shutdown=STOP_SECONDS, ws="none", **tls
+        app,
+        log_level="warning",
+        timeout_graceful_shutdown=STOP_SECONDS,
+        ws="none",
+        http=LimitedConnection,
+        backlog=most_connections() // 2,
+        **tls,
     )
+    for name in ("asyncio", "uvicorn.error"):
+        logging.getLogger(name).addFilter(OnceAMinute())
     try:
         config.load()
     except OSError as error:

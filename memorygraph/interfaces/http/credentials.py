@@ -9,11 +9,14 @@ from typing import Any
 import jwt
 
 from memorygraph.errors import AccessError, ConfigurationError, DatabaseConnectionError
-from memorygraph.models.access import Identity
+from memorygraph.models.access import ROLES, Identity
 from memorygraph.settings import Settings
 
 KEY_PREFIX = "mg_"
+ROLE_PREFIX = "memorygraph:"
 MIN_SECRET = 32
+# An issuer's clock may differ from ours by this much.
+CLOCK_SKEW_SECONDS = 60
 
 
 def new_key() -> str:
@@ -47,6 +50,7 @@ class Tokens:
         self.is_on = bool(self._secret or self._keys)
         self._algorithms = (get("ALGORITHM") or ("RS256" if self._keys else "HS256")).split(",")
         self._needs_tenant = settings.multi_tenant
+        self._role_claim = get("ROLE_CLAIM")
         if not self.is_on:
             return
         if not self.issuer or not self._audience:
@@ -69,12 +73,14 @@ class Tokens:
                 {"require": ["exp", "sub", "iss", "aud"]},
                 audience=self._audience,
                 issuer=self.issuer,
+                leeway=CLOCK_SKEW_SECONDS,
             )
             tenant = claims.get("tenant") or claims.get("tenant_id")
             if self._needs_tenant and not tenant:
                 raise jwt.MissingRequiredClaimError("tenant")
-            named = {name: claims[name] for name in ("role", "teams", "projects") if name in claims}
-            return Identity(user=claims["sub"], tenant=tenant or "default", **named)
+            named = {name: claims[name] for name in ("teams", "projects") if name in claims}
+            role = self._role(claims)
+            return Identity(user=claims["sub"], tenant=tenant or "default", role=role, **named)
         except jwt.PyJWKClientConnectionError:
             raise DatabaseConnectionError(
                 "The issuer's keys cannot be fetched. Try again."
@@ -83,3 +89,37 @@ class Tokens:
             raise AccessError(
                 f"The token is refused: {' '.join(str(error).split())[:200]}"
             ) from None
+
+    def _role(self, claims: dict[str, Any]) -> Any:
+        """The highest of our roles that the token grants. A provider's own roles grant none."""
+        if self._role_claim:
+            granted = _words(_claim(claims, self._role_claim))
+        else:
+            # In the claims that other applications share, a role counts only under our name.
+            shared = [
+                *_words(claims.get("roles")),
+                *_words(claims.get("scope") or claims.get("scp")),
+            ]
+            granted = [
+                *_words(claims.get("role")),
+                *(w for w in shared if w.startswith(ROLE_PREFIX)),
+            ]
+        names = {word.removeprefix(ROLE_PREFIX) for word in granted}
+        return next((role for role in reversed(ROLES) if role in names), "reader")
+
+
+def _claim(claims: dict[str, Any], name: str) -> object:
+    """A claim by its name, or else by a path such as realm_access.roles."""
+    if name in claims:
+        return claims[name]
+    found: object = claims
+    for part in name.split("."):
+        found = found.get(part) if isinstance(found, dict) else None
+    return found
+
+
+def _words(claim: object) -> list[str]:
+    """Providers give a list, or text with spaces between its words."""
+    if isinstance(claim, list):
+        return [str(item) for item in claim]
+    return claim.split() if isinstance(claim, str) else []

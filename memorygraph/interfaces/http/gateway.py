@@ -1,6 +1,5 @@
 """Passes the calls of HTTP requests on to the daemon, in their senders' names."""
 
-import queue
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,22 +17,11 @@ Json = dict[str, Any]
 
 
 class Gateway:
-    """Each thread takes a connection of its own."""
+    """All requests share one client, which keeps a connection for each that overlaps."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._idle: queue.SimpleQueue[Client] = queue.SimpleQueue()
-        self.own_caller = Client(settings).caller
-
-    def send(self, message: Mapping[str, Any]) -> Json:
-        try:
-            client = self._idle.get_nowait()
-        except queue.Empty:
-            client = Client(self.settings)
-        try:
-            return client.send(message)
-        finally:
-            self._idle.put(client)
+        self.client = Client(settings)
 
     def as_operator(self, operation: str, /, **arguments: object) -> Any:
         return Visitor(self, None).call(operation, arguments)
@@ -70,11 +58,11 @@ class Visitor:
         if operation not in all_operations():
             # The daemon has messages of its own, such as `stop`, which no role check would see.
             raise NotFoundError(f"There is no operation {operation[:100]!r}.")
-        caller, who = self.gateway.own_caller, self.identity
+        caller, who = self.gateway.client.caller, self.identity
         path = named_path(arguments)
         if who:
             # A stranger's paths are only names: nothing on this machine is looked at for them.
-            caller = caller | {"folder": None, "project": [self.project] * bool(self.project)}
+            caller = caller | {"folder": None, "project": [self.project] if self.project else []}
             caller |= {"named_project": [path.rstrip("/") or path] if path else [], **(says or {})}
             caller |= {"identity": who.model_dump(include=set(Identity.model_fields))}
             caller |= {"multi_tenant": self.gateway.settings.multi_tenant}
@@ -82,7 +70,7 @@ class Visitor:
             caller = caller | {"named_project": projects.identify(path)}
         message = {"operation": operation, "arguments": arguments, "caller": caller}
         try:
-            return self.gateway.send(
+            return self.gateway.client.send(
                 message | {"id": self.request_id or uuid.uuid4().hex, "as_text": as_text}
             )
         except AccessError as error:

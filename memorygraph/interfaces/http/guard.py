@@ -2,23 +2,30 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from anyio import to_thread
-from prometheus_client import CollectorRegistry, Counter, Histogram
+from anyio import Semaphore, move_on_after, to_thread
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from memorygraph import errors
+from memorygraph.interfaces.http.credentials import digest
 from memorygraph.interfaces.http.gateway import Gateway, Visitor
+from memorygraph.interfaces.http.metrics import Metrics
 from memorygraph.models.access import Identity
 
 PUBLIC = ("/health", "/api/v1/health", "/api/v1/openapi.json", "/openapi.json", "/")
 PUBLIC_FOLDERS = ("/static/", "/.well-known/")
 METADATA = "/.well-known/oauth-protected-resource"
+STREAM = "/api/v1/changes"
+BODY_SECONDS = 60
+# One user's further requests wait, so that some threads are always left for the others.
+REQUESTS_AT_ONCE = 16
+REFUSALS_APART_SECONDS = 60
 _STATUS = {
     errors.AccessError: 403,
     errors.NotFoundError: 404,
@@ -54,51 +61,63 @@ class Policy:
     rate: float = 0
     # The names by which a server on loopback may be asked for. None allows any.
     hosts: tuple[str, ...] | None = None
+    # The address by which clients know a server that is behind a proxy.
+    public_url: str = ""
 
 
 class Guard:
     """A route that is not listed as public cannot be reached without a credential."""
 
-    def __init__(
-        self, app: ASGIApp, gateway: Gateway, policy: Policy, metrics: CollectorRegistry
-    ) -> None:
-        self._app, self._gateway, self._policy = app, gateway, policy
+    def __init__(self, app: ASGIApp, gateway: Gateway, policy: Policy, metrics: Metrics) -> None:
+        self._app, self._gateway, self._policy, self._metrics = app, gateway, policy, metrics
         self._allowances: dict[str, tuple[float, float]] = {}
         self._last_logged: dict[object, float] = {}
-        labels = ["route", "status"]
-        self._count = Counter("memorygraph_requests", "Requests answered", labels, registry=metrics)
-        self._seconds = Histogram(
-            "memorygraph_request_seconds", "Time to answer", ["route"], registry=metrics
-        )
+        self._turns: dict[str, Semaphore] = defaultdict(lambda: Semaphore(REQUESTS_AT_ONCE))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        began = time.perf_counter()
+        began, state = time.perf_counter(), scope.setdefault("state", {})
+        refused = await self._admit(scope)
+        who = state["visitor"].identity if "visitor" in state else None
 
         async def counted(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
                 route = getattr(scope.get("route"), "path", "none")
-                self._count.labels(route, message["status"]).inc()
-                self._seconds.labels(route).observe(time.perf_counter() - began)
+                self._metrics.count(who, route, message["status"], time.perf_counter() - began)
             await send(message)
 
-        if refused := await self._admit(scope):
+        if refused:
             return await refused(scope, receive, counted)
-        body = bytearray()
-        while (message := await receive())["type"] == "http.request":
-            body += message.get("body", b"")
-            if len(body) > self._policy.max_body_bytes:
-                return await self._too_large()(scope, receive, counted)
-            if not message.get("more_body"):
-                break
-        unread = [{**message, "body": bytes(body)}]
+        if "visitor" not in state or scope["path"] == STREAM:
+            # Neither a public page nor a stream has a body, or takes a turn.
+            return await self._app(scope, receive, counted)
+        body = await self._body(receive)
+        if isinstance(body, Response):
+            return await body(scope, receive, counted)
+        unread = [{"type": "http.request", "body": body}]
 
         async def replayed() -> Message:
             return unread.pop() if unread else await receive()
 
-        return await self._app(scope, replayed, counted)
+        async with self._turns[f"{who.tenant}/{who.user}" if who else ""]:
+            return await self._app(scope, replayed, counted)
+
+    async def _body(self, receive: Receive) -> bytes | Response:
+        """Read the whole body, or give the refusal."""
+        body = bytearray()
+        with move_on_after(BODY_SECONDS):
+            while (message := await receive())["type"] == "http.request":
+                body += message.get("body", b"")
+                if len(body) > self._policy.max_body_bytes:
+                    return self._too_large()
+                if not message.get("more_body"):
+                    return bytes(body)
+        late = errors.StoppedError(
+            f"The body did not arrive within {BODY_SECONDS} s. Send it again."
+        )
+        return refusal(late, Connection="close")
 
     async def _admit(self, scope: Scope) -> Response | None:
         headers, policy, path = Headers(scope=scope), self._policy, scope["path"]
@@ -118,8 +137,10 @@ class Guard:
         try:
             who = await to_thread.run_sync(policy.identify, credential)
         except errors.AccessError as error:
-            await self._log(None, path, error.message)
-            challenge = f'Bearer resource_metadata="{scope["scheme"]}://{_plain(host)}{METADATA}"'
+            if credential:
+                await self._log(None, path, error.message)
+            base = policy.public_url or f"{scope['scheme']}://{host}"
+            challenge = f'Bearer resource_metadata="{_plain(base)}{METADATA}"'
             return refusal(error, 401, WWW_Authenticate=challenge)
         except errors.MemoryGraphError:
             return refusal(errors.DatabaseConnectionError("The store is not available. Try again."))
@@ -133,8 +154,10 @@ class Guard:
             headers.get(n, "")[:500] for n in ("idempotency-key", "x-memory-project")
         )
         visitor = Visitor(self._gateway, who, request_id, project)
-        scope.setdefault("state", {}).update(
-            visitor=visitor, recheck=lambda: policy.identify(credential)
+        scope["state"].update(
+            visitor=visitor,
+            credential=digest(credential),
+            recheck=lambda: policy.identify(credential),
         )
         return None
 
@@ -145,13 +168,18 @@ class Guard:
         now = time.monotonic()
         left, then = self._allowances.get(key, (rate, now))
         left = min(rate, left + (now - then) * rate / 60)
-        self._allowances[key] = left - (left >= 1), now
-        return 0 if left >= 1 else math.ceil((1 - left) * 60 / rate)
+        if left < 1:
+            return math.ceil((1 - left) * 60 / rate)
+        self._allowances[key] = left - 1, now
+        return 0
 
     async def _log(self, who: Identity | None, path: str, reason: str) -> None:
-        # A flood must not fill the store: the same refusal is noted once a second.
+        # A flood must not fill the store: the same refusal is noted once a minute.
         key, now = (who and (who.tenant, who.user), reason[:25]), time.monotonic()
-        if not self._policy.hosts and now - self._last_logged.get(key, -1) >= 1:
+        if (
+            not self._policy.hosts
+            and now - self._last_logged.get(key, -math.inf) >= REFUSALS_APART_SECONDS
+        ):
             self._last_logged[key] = now
             await to_thread.run_sync(self._gateway.log_refusal, who, _plain(path), reason)
 

@@ -1,17 +1,14 @@
 """The REST API under /api/v1."""
 
 import json
-from collections.abc import AsyncIterator
 from typing import Any
 
-import anyio
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from memorygraph.errors import MemoryGraphError
 from memorygraph.interfaces.http import openapi
 from memorygraph.interfaces.http.gateway import Json, Visitor
 from memorygraph.interfaces.http.routes import View, body_of
@@ -19,8 +16,6 @@ from memorygraph.models import requests, rest, results
 from memorygraph.operations.context import Checkout
 
 PREFIX = "/api/v1"
-POLL_SECONDS = 0.5
-KEEP_ALIVE_POLLS = 30
 
 
 def link(found: Json) -> Json:
@@ -155,42 +150,12 @@ async def operation(request: Request) -> Response:
     return Response(json.dumps(answer), media_type="application/json")
 
 
-async def changes(request: Request) -> Response:
-    """Server-sent events. They are read from the store, so any server on it tells the same."""
-    visitor: Visitor = request.state.visitor
-    after = request.headers.get("last-event-id") or request.query_params.get("after")
-    first = await run_in_threadpool(visitor.call, "changes", {"after": after})
-
-    def following(cursor: str) -> Any:
-        # A credential that is revoked or has expired ends the stream.
-        request.state.recheck()
-        return visitor.call("changes", {"after": cursor})
-
-    async def events() -> AsyncIterator[str]:
-        found, polls = first, 0
-        while not request.app.state.is_stopping():
-            if polls % KEEP_ALIVE_POLLS == 0:
-                yield ": listening\n\n"
-            for event in found["events"]:
-                yield f"id: {event['id']}\nevent: change\ndata: {json.dumps(event)}\n\n"
-            await anyio.sleep(0 if found["events"] else POLL_SECONDS)
-            try:
-                found, polls = await run_in_threadpool(following, found["cursor"]), polls + 1
-            except MemoryGraphError:
-                return
-
-    return StreamingResponse(
-        events(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"}
-    )
-
-
 def document(_: Request) -> Response:
     return JSONResponse(openapi.describe(VIEWS, PREFIX))
 
 
 ROUTES = [
     Route(f"{PREFIX}/operations/{{name}}", operation, methods=["POST"]),
-    Route(f"{PREFIX}/changes", changes),
     Route(f"{PREFIX}/openapi.json", document),
     Route("/openapi.json", document),
     *(view.route(PREFIX) for view in VIEWS),

@@ -16,7 +16,7 @@ from memorygraph.interfaces import output
 from memorygraph.interfaces.shell import formats
 from memorygraph.models import schema
 from memorygraph.models.kinds import MemoryType, RelationshipType, suggestion
-from memorygraph.text import cypher
+from memorygraph.text import cypher, differences, numbers
 
 QUIT = (":quit", ":exit", ":q", "exit", "quit")
 _COMMAND = re.compile(r":[^\r\n]*")
@@ -65,17 +65,28 @@ class Session:
         except KeyboardInterrupt:
             # The client has hung up, which stops the query.
             raise QueryError("The query was cancelled.") from None
-        formats.show(found["columns"], found["rows"], self.form)
-        count = len(found["rows"])
-        facts = [f"{count} row{'s' * (count != 1)}" if found["columns"] else "Done"]
-        facts = facts if self.form == "table" else []
-        if facts := facts + [f"{1000 * found['seconds']:.1f} ms"] * self.is_timing:
-            output.note(", ".join(facts))
+        is_plan = re.match(r"(?i)(EXPLAIN|PROFILE)\b", what.get("query", ""))
+        if is_plan and self.form == "table" and len(found["columns"]) == 1:
+            # A plan is a drawing, which a table's cell would cut and fold.
+            output.reply("\n".join(str(line) for (line,) in found["rows"]))
+        else:
+            formats.show(found["columns"], found["rows"], self.form)
+        count, facts = len(found["rows"]), []
+        if self.form == "table":
+            facts.append(numbers.counted(count, "row") if found["columns"] else "Done")
+        if self.is_timing:
+            facts.append(f"{1000 * found['seconds']:.1f} ms")
+        for note in filter(None, [", ".join(facts), *found.get("notes", [])]):
+            output.note(note)
         if found["is_cut"]:
             raise QueryError(f"Only the first {count} rows are shown. Use LIMIT, or --max-rows.")
 
-    def _help(self, _: str) -> None:
-        """List these commands."""
+    def _help(self, subject: str) -> None:
+        """[cypher]  List these commands, or how LadybugDB's Cypher differs from Neo4j's."""
+        if subject.lower() == "cypher":
+            forms = [[d.subject, d.neo4j, d.ladybug] for d in differences.DIFFERENCES]
+            formats.show(["subject", "Neo4j", "LadybugDB"], forms, self.form)
+            return
         rows = [[name, str(command.__doc__)] for name, command in self.commands.items()]
         rows += [[":quit", "Leave. So does Ctrl-D."], ["… ;", "Run Cypher. Ctrl-C cancels it."]]
         formats.show(["command", "effect"], rows, self.form)
@@ -104,7 +115,10 @@ class Session:
         """NAME  Print a query of the catalogue."""
         if name not in self.queries:
             raise QueryError(f"There is no query {name!r}.{suggestion(name, self.queries)}")
-        source = self.queries[name].source.rstrip()
+        query = self.queries[name]
+        source, expanded = query.source.rstrip(), ";\n".join(query.statements)
+        if "{{" in source:
+            source += f"\n\n// With its fragments, as this engine runs it:\n{expanded}"
         formats.paged(Syntax(source, "cypher", theme="ansi_dark", word_wrap=True))
 
     def _run(self, name: str) -> None:

@@ -13,11 +13,19 @@ export async function post(path, body) {
 export const call = async (name, args = {}) =>
   (await post(`api/v1/operations/${name}`, { arguments: args })).result;
 
+const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
 // Calls back after each change, whoever made it. EventSource cannot send a credential.
 export async function watch(changed) {
   for (let attempt = 0; ; attempt++) {
     try {
       const response = await fetch("api/v1/changes", { headers: headers() });
+      if (response.status === 401) {
+        // Asking again is pointless until someone has signed in.
+        const refused = headers().Authorization;
+        while (headers().Authorization === refused) await pause(500);
+        continue;
+      }
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       if (attempt && response.ok) changed();
       for (let part; !(part = await reader.read()).done; ) {
@@ -26,6 +34,6 @@ export async function watch(changed) {
     } catch {
       // The server is away for now.
     }
-    await new Promise((resume) => setTimeout(resume, 3000));
+    await pause(3000);
   }
 }

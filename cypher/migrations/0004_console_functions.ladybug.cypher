@@ -1,0 +1,10 @@
+// Functions that people know from Neo4j, for the console. No query of ours needs them.
+CREATE MACRO datetime(text := '') AS
+  CAST(CASE WHEN text = '' THEN CAST(current_timestamp() AS STRING) ELSE text END AS TIMESTAMP);
+CREATE MACRO toString(value) AS CAST(value AS STRING);
+CREATE MACRO toInteger(value) AS CAST(CAST(value AS DOUBLE) - CAST(value AS DOUBLE) % 1 AS INT64);
+CREATE MACRO toFloat(value) AS CAST(value AS DOUBLE);
+CREATE MACRO split(text, separator) AS string_split(text, separator);
+CREATE MACRO head(items) AS list_any_value(items);
+CREATE MACRO last(items) AS list_any_value(list_reverse(items));
+CREATE MACRO elementId(element) AS CAST(id(element) AS STRING);
