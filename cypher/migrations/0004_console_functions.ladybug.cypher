@@ -1,6 +1,6 @@
 // Functions that people know from Neo4j, for the console. No query of ours needs them.
-CREATE MACRO datetime(text := '') AS
-  CAST(CASE WHEN text = '' THEN CAST(current_timestamp() AS STRING) ELSE text END AS TIMESTAMP);
+// A macro must have no default argument: the engine could not open the file again.
+CREATE MACRO datetime(text) AS CAST(text AS TIMESTAMP);
 CREATE MACRO toString(value) AS CAST(value AS STRING);
 CREATE MACRO toInteger(value) AS CAST(CAST(value AS DOUBLE) - CAST(value AS DOUBLE) % 1 AS INT64);
 CREATE MACRO toFloat(value) AS CAST(value AS DOUBLE);

@@ -39,7 +39,7 @@ def run_query(job: Job, request: commands.RunQuery) -> Table:
     if name := request.name or _procedure(store.db.queries, request.query):
         query, arguments = _from_catalogue(store.db.queries, name, request.parameters)
     else:
-        query, arguments = _from_text(request)
+        query, arguments = _from_text(request, store.db.engine.dialect)
     raw = RawQuery(query, arguments, request.max_rows, request.seconds, job.deadline.cancelled)
     _, writes = cypher.checked(raw.text, may_write=request.may_write)
     if not _AT_ONCE.acquire(timeout=request.seconds):
@@ -77,8 +77,10 @@ def _procedure(queries: Mapping[str, Query], text: str) -> str | None:
     return name if name in queries else None
 
 
-def _from_text(request: commands.RunQuery) -> tuple[Query, dict[str, Any]]:
+def _from_text(request: commands.RunQuery, dialect: str) -> tuple[Query, dict[str, Any]]:
     text, _ = cypher.checked(request.query, may_write=request.may_write)
+    if dialect == "ladybug":
+        text = cypher.with_call_replaced(text, "datetime", "current_timestamp")
     used = cypher.parameters(text)
     if missing := sorted(used - request.parameters.keys()):
         raise QueryError(f"${missing[0]} has no value. Give it as a parameter.")

@@ -112,7 +112,8 @@ def _corrected(
             if (given := node.get(name)) != bound[name]:
                 hint = suggestion(str(given), MemoryType) if name == "type" else ""
                 notes.append(
-                    f"The {name} of {memory.id}, {given!r}, is not valid, and became {bound[name]!r}.{hint}"
+                    f"The {name} of {memory.id}, {given!r}, is not valid, "
+                    f"and became {bound[name]!r}.{hint}"
                 )
     if invalid:
         session.run("memories/replace", rows=invalid)

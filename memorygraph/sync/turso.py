@@ -64,7 +64,8 @@ class Turso:
             return [dict(zip(names, map(_plain, row), strict=True)) for row in last["rows"]]
         except (self._failure, ValueError, LookupError, TypeError) as error:
             raise DatabaseConnectionError(
-                f"Cannot use {self._shown}: {error}. Check TURSO_DATABASE_URL and TURSO_AUTH_TOKEN.",
+                f"Cannot use {self._shown}: {error}. "
+                "Check TURSO_DATABASE_URL and TURSO_AUTH_TOKEN.",
                 {"is_too_large": bool(re.search("too.large", str(error), re.IGNORECASE))},
             ) from None
 

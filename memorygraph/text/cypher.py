@@ -111,6 +111,16 @@ def parameters(statement: str) -> set[str]:
     return {text[1:] for kind, text in _tokens(statement) if kind == "value" and text[0] == "$"}
 
 
+def with_call_replaced(statement: str, name: str, replacement: str) -> str:
+    """Replace the name in each call of a function that is given no arguments."""
+    call = re.compile(rf"{name}\s*\(\s*\)", re.IGNORECASE)
+
+    def replaced(token: re.Match[str]) -> str:
+        return replacement if token["word"] and call.match(statement, token.start()) else token[0]
+
+    return _TOKEN.sub(replaced, statement)
+
+
 def _tokens(text: str) -> Iterator[Token]:
     return (Token(str(found.lastgroup), found[0]) for found in _TOKEN.finditer(text))
 

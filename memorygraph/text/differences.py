@@ -23,8 +23,8 @@ DIFFERENCES = (
     Difference(
         "A span of time",
         r"\bduration\s*[.(]",
-        "MATCH (m:Memory) WHERE datetime(m.created_at) > datetime() - duration('P7D') RETURN m.title",
-        "MATCH (m:Memory) WHERE datetime(m.created_at) > datetime() - interval('7 days') RETURN m.title",
+        "MATCH (m:Memory) WHERE datetime(m.created_at) > datetime() - duration('P7D') RETURN m",
+        "MATCH (m:Memory) WHERE datetime(m.created_at) > datetime() - interval('7 days') RETURN m",
     ),
     Difference(
         "A part of a date",
@@ -41,8 +41,8 @@ DIFFERENCES = (
     Difference(
         "A list comprehension",
         r"\[\s*\w+\s+IN\s",
-        "MATCH (m:Memory) RETURN [t IN m.tags WHERE t <> 'x' | toUpper(t)]",
-        "MATCH (m:Memory) RETURN list_transform(list_filter(m.tags, t -> t <> 'x'), t -> toUpper(t))",
+        "MATCH (m:Memory) RETURN [t IN m.tags WHERE t > 'a' | upper(t)]",
+        "MATCH (m:Memory) RETURN list_transform(list_filter(m.tags, t -> t > 'a'), t -> upper(t))",
     ),
     Difference(
         "A map projection",
