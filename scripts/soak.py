@@ -123,7 +123,7 @@ def main() -> None:
         "Operations, by 8 windows": f"{options.operations:,} in {found['minutes']:.0f} minutes",
         "Kills of the daemon": f"{found['kills']:.0f}",
         "Records lost, doubled or different": f"{found['faults']:.0f}",
-        "The longest wait, for a compaction": f"{found['wait']:.0f} s",
+        "The longest wait, restarts included": f"{found['wait']:.1f} s",
         "Memories at the end": f"{found['memories']:,.0f}",
         "Daemon, early and late in the last quarter": "{early:.0f} MB, {late:.0f} MB".format(
             **found
