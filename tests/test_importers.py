@@ -6,14 +6,8 @@ import re
 import pytest
 
 from memorygraph.admin import files
+from tests.repositories import repository, write
 from tests.support import FIXTURES
-
-
-def write(folder, texts, **options):
-    for name, text in texts.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, **options)
-    return folder
 
 
 def write_decisions(project, **options):
@@ -204,3 +198,70 @@ def test_entities_in_an_array_and_an_ambiguous_date(bring, tmp_path):
     write(tmp_path, {"a.json": entities, "adr/0001-a.md": "# 1. A\n\nDate: 01/02/2024\n"})
     assert bring(tmp_path / "a.json")[0].keys() == {"Auth"}
     assert "'01/02/2024' is unclear" in bring(tmp_path / "adr")[2][0]
+
+
+def test_the_rules_of_each_client(bring, home, saved):
+    texts = {
+        ".cursor/rules/sql.mdc": "---\ndescription: SQL\nglobs: **/*.sql, db/*.{a,b}\n---\nName keys.",
+        ".cursorrules": "# Cursor\nOne.",
+        ".github/copilot-instructions.md": "# Copilot\nTwo.",
+        ".github/instructions/go.instructions.md": "---\napplyTo: '**/*.go'\n---\n# Go\nThree.",
+        ".github/PULL_REQUEST.md": "# No rule",
+        ".windsurf/rules/a.md": "---\nglobs:\n  - *.ts\n---\n# Windsurf\nFour.",
+        ".clinerules/a.md": "# Cline\nFive.",
+        "CHANGELOG.md": "# Changes\n- [fix] One [[thing]]",
+        "docs/page.md": "---\nid: page\npermalink: /page/\n---\nA page.",
+    }
+    memories, *_ = bring(repository(home.project, texts, **saved))
+    assert {title: m["context"]["files_involved"] for title, m in memories.items()} == {
+        "SQL": ["**/*.sql", "db/*.{a,b}"],
+        "Go": ["**/*.go"],
+        "Windsurf": ["*.ts"],
+        **{title: [] for title in ("Cursor", "Copilot", "Cline")},
+    }
+    assert "page" in bring(home.project / "docs/page.md")[0]
+
+
+def test_obsidians_properties_aliases_and_paths(bring, home, saved):
+    glaze = '---\ntype:\n  - "[[Recipes]]"\nmaker: "[[The docks]]"\ncone: 6\n---\n'
+    texts = {
+        "Blue.md": f"{glaze}[[b/Kiln|it]] ![[a.png]] [more](a/Kiln%20log.md)",
+        "Recipes.md": "",
+        "Studio.md": "---\naliases: [The docks]\n---\nShared.",
+        "a/Kiln.md": "---\ntitle: Gas\n---\nHot.",
+        "b/Kiln.md": "---\ntitle: Electric\n---\nHot.",
+        "a/Kiln log.md": "Fired.",
+        "Forms/Day.md": "{{date}}",
+        ".obsidian/templates.json": '{"folder": "Forms"}',
+    }
+    memories, links, notes = bring(repository(home.project, texts, **saved))
+    assert {to: facts["context"] for (_, _, to), facts in links.items()} == {
+        "Recipes": "type",
+        "Studio": "maker",
+        "Electric": "links_to",
+        "Kiln log": "links_to",
+    }
+    blue = memories["Blue"]
+    assert (blue["context"]["additional_metadata"]["cone"], blue["tags"]) == ("6", ["recipes"])
+    assert (len(memories), notes) == (6, [])
+
+
+def test_a_decision_record_that_is_also_a_note(bring, home):
+    texts = {
+        "decisions/ADR-001-kiln.md": "---\ntags: [gear]\n---\n# ADR-001 Kiln\n- depends_on [[Gas]]",
+        "notes/Gas.md": "- causes [[ADR-001-kiln]]",
+    }
+    memories, links, _ = bring(repository(home.project, texts))
+    assert links.keys() == {("Kiln", "DEPENDS_ON", "Gas"), ("Gas", "CAUSES", "Kiln")}
+    assert "gear" in memories["Kiln"]["tags"]
+
+
+def test_forks_of_the_memory_server(bring, tmp_path):
+    lines = [
+        {"name": "Kiln", "entityType": "tool", "observations": ["Hot"]},
+        {"name": "Shed", "entity_type": "place", "observations": [{"content": "Dry"}]},
+        {"from_entity": "Kiln", "to_entity": "Shed", "relationType": "requires"},
+    ]
+    write(tmp_path, {"a.jsonl": "\n".join(map(json.dumps, lines))})
+    memories, links, _ = bring(tmp_path / "a.jsonl")
+    assert (memories["Shed"]["content"], list(links)) == ("- Dry", [("Kiln", "REQUIRES", "Shed")])

@@ -9,10 +9,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memorygraph import catalogue
-from memorygraph.formats import detection, json_format, records
-from memorygraph.models import ValidationError, fields, salvage
+from memorygraph.formats import detection, json_format, records, shared_files
+from memorygraph.models import ValidationError, fields, lenient
 from memorygraph.models.records import Change, Memory
-from memorygraph.operations.table import OPERATIONS
+from memorygraph.models.sources import WriteSources
+from memorygraph.operations.table import all_operations
 from memorygraph.search.snippets import snippet
 from memorygraph.store import rows
 from memorygraph.text import analysis, dates, link_context
@@ -77,9 +78,9 @@ def test_text_analysis(text, other):
     assert all(":" in facet for facet in link_context.facets(text))
 
 
-@given(st.sampled_from(sorted(OPERATIONS)), st.data())
+@given(st.sampled_from(sorted(all_operations())), st.data())
 def test_arguments(name, data):
-    request = OPERATIONS[name].request
+    request = all_operations()[name].request
     arguments = data.draw(st.dictionaries(st.sampled_from([*request.model_fields, "x"]), JSON))
     try:
         parsed = request.parse(arguments)
@@ -94,7 +95,7 @@ def test_arguments(name, data):
 def test_the_json_importer_takes_or_reports_each_record(file, memory, link):
     file.write_text(json.dumps(EXPORT | {"memories": [memory], "relationships": [link]}))
     notes = []
-    batches = list(records.batches(detection.read(file)[1], notes))
+    batches = list(records.batches(detection.read(file).records, notes))
     assert sum(b.records.size for b in batches) + sum("Skipped" in note for note in notes) == 2
     for batch in batches:
         assert type(batch).parse(batch.model_dump(mode="json")).records.size == batch.records.size
@@ -102,7 +103,7 @@ def test_the_json_importer_takes_or_reports_each_record(file, memory, link):
 
 @given(mutated(EXPORT["memories"][0]))
 def test_any_row_of_the_original_is_salvaged(flat):
-    memory = salvage.memory(salvage.storable(flat) | {"id": "kept"}, [])
+    memory = lenient.memory(lenient.storable(flat) | {"id": "kept"}, [])
     assert memory.id == "kept"
 
 
@@ -117,7 +118,7 @@ def test_a_memory_survives_a_node_and_an_export(file, title, content, importance
     assert rows.to_memory(node | {"importance": float(f"{importance:.15g}")}) == memory
     with file.open("w") as out:
         json_format.write([Change(memories=[memory])], out, "test")
-    assert [entry.memory for entry in detection.read(file)[1]] == [memory]
+    assert [entry.memory for entry in detection.read(file).records] == [memory]
 
 
 MARKDOWN = soup(
@@ -136,11 +137,22 @@ MARKDOWN = soup(
 )
 
 
-@given(st.sampled_from(["0001-a.md", "CLAUDE.md", "note.md"]), MARKDOWN)
+def check_storable(reading):
+    for item in reading.items:
+        change = Change(memories=[item.memory], links=item.links)
+        WriteSources.parse({"change": change.model_dump(mode="json")})
+
+
+NAMES = ["adr/0001-a.md", "adr/0001-a.rst", "adr/1.adoc", "CLAUDE.md", "note.md", "shared/a.md"]
+
+
+@given(st.sampled_from(NAMES), MARKDOWN)
 def test_the_markdown_importers(file, name, text):
-    (path := file.with_name(name)).write_text(text)
-    for batch in records.batches(detection.read(path)[1], []):
-        type(batch).parse(batch.model_dump(mode="json"))
+    (path := file.parent / name).parent.mkdir(exist_ok=True)
+    if path.parent.name == "shared":
+        path.with_name(shared_files.MARKER).touch()
+    path.write_text(text)
+    check_storable(detection.read(path).reading)
 
 
 @given(
@@ -152,5 +164,4 @@ def test_the_markdown_importers(file, name, text):
 def test_the_importers_of_other_json(file, data):
     file.write_text(json.dumps(data))
     with suppress(ValidationError):
-        for batch in records.batches(detection.read(file)[1], []):
-            batch.model_dump_json()
+        check_storable(detection.read(file).reading)

@@ -1,19 +1,25 @@
 """Exports a store to files and imports files into it, a batch at a time."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from memorygraph import projects
 from memorygraph.client.client import Client
 from memorygraph.disk import replacing
 from memorygraph.errors import ValidationError
-from memorygraph.formats import cypher_script, detection, json_format, markdown
-from memorygraph.formats.records import batches
+from memorygraph.formats import cypher_script, detection, json_format, markdown, shared_files
+from memorygraph.formats.reading import Reading
+from memorygraph.formats.records import Record, batches
+from memorygraph.formats.sources import following, sharing
+from memorygraph.formats.sources.places import Place
 from memorygraph.models.pages import Page, consistent, in_turn
-from memorygraph.models.records import Change
+from memorygraph.models.records import Change, Relationship
 from memorygraph.models.results import Imported
+from memorygraph.models.sources import ExportReport, ImportReport, Line
 
 # Told the name of a phase, how much of it is done, and how much there is, if that is known.
 Progress = Callable[[str, int, int | None], None]
@@ -24,20 +30,34 @@ def silently(phase: str, done: int, total: int | None) -> None:
 
 
 def export(
-    client: Client, path: Path, form: str, progress: Progress = silently, dialect: str = "neo4j"
+    client: Client,
+    path: Path,
+    form: str,
+    progress: Progress = silently,
+    dialect: str = "neo4j",
+    project: str | None = None,
 ) -> tuple[int, int]:
     """Write `json`, `cypher` or `markdown`, and give the numbers of memories and of links."""
+    if form == "markdown" and project is not None:
+        report = share(client, path, project)
+        return report.memories, report.relationships
     settings = client.settings
     if path.resolve() in (settings.location.path, settings.sqlite_path):
         raise ValidationError(f"{path} is the store itself. Choose another --output.")
+    if shared_files.is_inside(path.resolve()) and project is None:
+        raise ValidationError(
+            f"{path} is shared with a team, and would get every project's memories. Pass --project."
+        )
     content = pages(client, progress)
+    if project is not None:
+        content = _of_project(content, Place.of(project))
 
     def write(out: TextIO) -> tuple[int, int]:
         if form == "cypher":
             return cypher_script.write(content, out, dialect)
         return json_format.write(content, out, settings.backend)
 
-    try:
+    with _writing(path):
         if form == "markdown":
             return markdown.write(content, path)
         if str(path) == "-":
@@ -47,10 +67,14 @@ def export(
         is_device = path.exists() and not path.is_file()
         with path.open("w", encoding="utf-8") if is_device else replacing(path.resolve()) as out:
             return write(out)
-    except OSError as error:
-        raise ValidationError(
-            f"Cannot write {path}: {error.strerror}. Choose another --output."
-        ) from None
+
+
+def share(client: Client, folder: Path, project: str) -> ExportReport:
+    """Bring the folder that a team commits up to date with a project's memories."""
+    if not Path(project).is_dir():
+        raise ValidationError(f"There is no folder {project}. Give the project's as --project.")
+    with _writing(folder):
+        return sharing.export(client.call, Place.of(project), folder.resolve())
 
 
 def import_file(
@@ -59,30 +83,21 @@ def import_file(
     *,
     skip_duplicates: bool = False,
     dry_run: bool = False,
+    restore_deleted: bool = False,
     progress: Progress = silently,
-) -> Imported:
+) -> ImportReport:
     """Bring in a file or a folder, in any format that we know."""
-    name, records = detection.read(path)
-    report, done = Imported(), 0
-    notes: list[str] = []
-    read: set[str] = set()
-    operation = "preview_import" if dry_run else "import_records"
-    sent: Future[Any] | None = None
-    # The next batch is read while the service writes this one.
-    with ThreadPoolExecutor(1) as sender:
-        for batch in batches(records, notes):
-            batch.skip_duplicates = skip_duplicates
-            if dry_run:
-                read.update(memory.id for memory in batch.records.memories)
-                ends = (end for link in batch.records.links for end in link.ends)
-                batch.assumed = [end for end in ends if end in read]
-            arguments = batch.model_dump(mode="json")
-            report.add(Imported(**sent.result() if sent else {}))
-            progress(f"Importing {name}", done, None)
-            sent, done = sender.submit(client.call, operation, arguments), done + batch.records.size
-        report.add(Imported(**sent.result() if sent else {}))
-    progress(f"Importing {name}", done, done)
-    report.skipped[:0] = notes
+    own_root = next(reversed(projects.working_in(str(Path.cwd()))), None)
+    records, reading = detection.read(path, own_root)
+    options = following.Options(
+        dry_run, skip_duplicates, restore_deleted, lambda done: progress("Importing", done, None)
+    )
+    report = _copy(client, records, path.name, options)
+    if path.is_dir() or reading != Reading(reading.paths):
+        report.add(following.follow(client.call, reading, own_root, options))
+    if path.is_dir() and report == ImportReport() and not shared_files.is_inside(path.resolve()):
+        raise ValidationError(f"{path} has no Markdown files. Name the file to import.")
+    progress("Importing", len(report.read), len(report.read))
     if not dry_run:
         finish_indexing(client, report.added_memories + report.updated_memories, progress)
     return report
@@ -106,3 +121,52 @@ def pages(client: Client, progress: Progress = silently) -> Iterator[Change]:
         yield page.records
         done += len(page.records.memories)
         progress("Exporting", done, page.total)
+
+
+def _copy(
+    client: Client, records: Iterable[Record], file: str, options: following.Options
+) -> ImportReport:
+    """Import a store's export, whose records replace those with the same id."""
+    report, done = ImportReport(), 0
+    notes: list[str] = []
+    read: set[str] = set()
+    operation = "preview_import" if options.dry_run else "import_records"
+    sent: Future[Any] | None = None
+    # The next batch is read while the service writes this one.
+    with ThreadPoolExecutor(1) as sender:
+        for batch in batches(records, notes):
+            batch.skip_duplicates = options.skip_duplicates
+            if options.dry_run:
+                read.update(memory.id for memory in batch.records.memories)
+                ends = (end for link in batch.records.links for end in link.ends)
+                batch.assumed = [end for end in ends if end in read]
+            report.read += [Line.of(memory, file, "read") for memory in batch.records.memories]
+            arguments = batch.model_dump(mode="json")
+            report.add(Imported(**sent.result() if sent else {}))
+            options.progress(done)
+            sent, done = sender.submit(client.call, operation, arguments), done + batch.records.size
+        report.add(Imported(**sent.result() if sent else {}))
+    report.skipped[:0] = notes
+    return report
+
+
+def _of_project(content: Iterable[Change], place: Place) -> Iterator[Change]:
+    """Keep what a project's team may have. The links come last, once both ends are known."""
+    kept: set[str] = set()
+    links: list[Relationship] = []
+    for page in content:
+        memories = [m for m in page.memories if place.holds(m) and not sharing.is_personal(m)]
+        kept.update(memory.id for memory in memories)
+        links += page.links
+        yield Change(memories=memories, versions=[v for v in page.versions if v.memory.id in kept])
+    yield Change(links=[link for link in links if kept.issuperset(link.ends)])
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ValidationError(
+            f"Cannot write {path}: {error.strerror}. Choose another --output."
+        ) from None

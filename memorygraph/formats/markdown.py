@@ -1,11 +1,13 @@
-"""The Markdown export: a folder with one file for each memory."""
+"""The Markdown export of a whole store: a folder with one file for each memory."""
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
 
+from memorygraph.errors import ValidationError
 from memorygraph.formats.foreign.documents import Document
 from memorygraph.formats.records import Entry, Record
 from memorygraph.models.lenient import storable
@@ -15,17 +17,27 @@ from memorygraph.models.records import Change, Memory, Relationship
 def write(pages: Iterable[Change], folder: Path) -> tuple[int, int]:
     """Write the files, and give the numbers of memories and of links."""
     folder.mkdir(parents=True, exist_ok=True)
-    taken: set[str] = set()
-    link_count = 0
+    # A memory keeps the file that it has, whatever its title is now.
+    names = {d.front["id"]: d.path.name for d in documents_in(folder)}
+    taken = {file.stem.casefold() for file in folder.iterdir()}
+    memories: list[Memory] = []
+    leaving: dict[str, list[Relationship]] = {}
     for page in pages:
-        leaving: dict[str, list[Relationship]] = {}
+        memories += page.memories
         for link in page.links:
             leaving.setdefault(link.from_memory_id, []).append(link)
-        link_count += len(page.links)
-        for memory in page.memories:
-            text = _document(memory, leaving.get(memory.id, []))
-            (folder / _file_name(memory, taken)).write_bytes(text.encode())
-    return len(taken), link_count
+    for memory in memories:
+        name = names.get(memory.id) or _file_name(memory, taken)
+        (folder / name).write_bytes(_document(memory, leaving.get(memory.id, [])).encode())
+    return len(memories), sum(map(len, leaving.values()))
+
+
+def documents_in(folder: Path) -> Iterator[Document]:
+    """The files that an earlier export of a whole store left in a folder."""
+    for file in sorted(folder.glob("*.md")):
+        with suppress(OSError, ValidationError):
+            if is_ours(document := Document.read(file)) and isinstance(document.front["id"], str):
+                yield document
 
 
 def is_ours(document: Document) -> bool:

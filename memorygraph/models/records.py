@@ -50,10 +50,18 @@ class Source(BaseModel):
     """Where an imported or captured memory was read, with a digest of what was read there."""
 
     kind: Literal["file", "commit", "conversation"]
-    # A file's path, a commit's hash or a conversation's id.
+    # A file's path (within the project, if it lies there), a commit's hash or a conversation's id.
     name: Text
     section: Text | None = None
     digest: str = ""
+    # The rest is for files. What the file was read as, and the id that it gives this memory.
+    reader: str = ""
+    key: str = ""
+    # A digest of each field, and the links that held, when the file was last read or written.
+    field_digests: dict[str, str] = {}
+    links: list[str] = []
+    # When it was found to be no longer in the file.
+    gone_at: Instant | None = None
 
 
 class Memory(BaseModel):

@@ -19,7 +19,7 @@ MAX_RECORDS = 10_000
 
 
 def admitted(reader: Reader, caller: Caller, asked: Change) -> Change:
-    """Give the change that may be written. It has no settings: those are not data."""
+    """Give the change that may be written. Its only settings are the caller's own."""
     if (size := asked.size + len(asked.versions)) > MAX_RECORDS:
         raise ValidationError(
             f"Validation error: the change has {size:,} records; the limit is {MAX_RECORDS:,}. "
@@ -48,6 +48,8 @@ def admitted(reader: Reader, caller: Caller, asked: Change) -> Change:
     change.links = _links(reader, asked.links, known)
     if caller.tenant:
         _hide_successors(change.links, known, caller.tenant.tenant)
+    own = ownership.own_settings(caller)
+    change.settings = {name: text for name, text in asked.settings.items() if name.startswith(own)}
     return change
 
 

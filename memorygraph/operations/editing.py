@@ -9,7 +9,7 @@ from memorygraph.models.records import Change, Memory, Version
 # Two memories that differ only in these say the same.
 _BOOKKEEPING: dict[str, Any] = {
     **dict.fromkeys(
-        ("id", "created_at", "updated_at", "updated_by", "valid_from", "version"), True
+        ("id", "created_at", "updated_at", "updated_by", "valid_from", "version", "source"), True
     ),
     "context": {"timestamp", "git_branch", "git_commit"},
 }
@@ -20,7 +20,10 @@ def edit(current: Memory, fields: Mapping[str, object], now: datetime) -> Change
     """Change some fields and keep the version before. An edit that changes nothing is empty."""
     edited = current.model_copy(update={k: v for k, v in fields.items() if k not in _NEVER_GIVEN})
     if says_the_same(edited, current) and edited.valid_from == current.valid_from:
-        return Change()
+        if edited.source == current.source:
+            return Change()
+        # Reading or writing a memory's file makes no new version of it.
+        return Change(memories=[current.model_copy(update={"source": edited.source})])
     edited.updated_at, edited.version = now, current.version + 1
     version = Version(memory=current, replaced_at=now, changed=edited.differences(current))
     return Change(memories=[edited], versions=[version])

@@ -77,7 +77,7 @@ def _planned(context: Context, request: commands.ImportRecords) -> tuple[Change,
         edited = Change() if request.skip_duplicates else edit(before, fields, reader.now)
         change.memories += edited.memories
         change.versions += edited.versions
-        if edited.memories:
+        if edited.versions:
             report.updated_memories += 1
         else:
             report.unchanged_memories += 1

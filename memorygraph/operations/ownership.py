@@ -1,13 +1,21 @@
 """Whose a memory is. That follows from the credential, whatever the memory says of itself."""
 
+import json
+
 from memorygraph.errors import AccessError
 from memorygraph.models.access import audience_of
-from memorygraph.models.records import Memory, MemoryContext, Version
+from memorygraph.models.records import KEPT, Memory, MemoryContext, Version
 from memorygraph.operations.context import Caller
 
 
 def user_of(caller: Caller) -> str | None:
     return caller.identity.user if caller.identity else None
+
+
+def own_settings(caller: Caller) -> str:
+    """How the names of the caller's own settings begin. Nobody else reads or writes those."""
+    who = caller.identity
+    return f"{KEPT}own:{json.dumps([who.tenant, who.user] if who else [])}:"
 
 
 def is_author(memory: Memory, caller: Caller) -> bool:

@@ -49,16 +49,17 @@ def localised(context: Context, request: Asked) -> Asked:
     return request
 
 
+def own_id(who: Identity, key: str) -> str:
+    """The id under which a tenant's record is stored, given the one that it chose."""
+    prefix = hashlib.sha256(f"{who.tenant}/{who.user}".encode()).hexdigest()[:8]
+    mixed = str(uuid.uuid5(uuid.NAMESPACE_URL, ascii([who.tenant, who.user, key])))
+    return key if key.startswith(prefix) or not key.strip() else prefix + mixed[8:]
+
+
 def rename(reader: Reader, who: Identity, change: Change) -> dict[str, str]:
     """Replace the ids that the tenant cannot see, and give the memories' new ids by the old."""
-    prefix = hashlib.sha256(f"{who.tenant}/{who.user}".encode()).hexdigest()[:8]
-
-    def own(key: str) -> str:
-        mixed = str(uuid.uuid5(uuid.NAMESPACE_URL, ascii([who.tenant, who.user, key])))
-        return key if key.startswith(prefix) or not key.strip() else prefix + mixed[8:]
-
     ids = {*(m.id for m in change.memories), *(end for link in change.links for end in link.ends)}
-    renamed = {key: own(key) for key in ids - reader.titles([], also=ids).keys()}
+    renamed = {key: own_id(who, key) for key in ids - reader.titles([], also=ids).keys()}
     for memory in [*change.memories, *(version.memory for version in change.versions)]:
         memory.id = renamed.get(memory.id, memory.id)
     named = {
@@ -67,7 +68,7 @@ def rename(reader: Reader, who: Identity, change: Change) -> dict[str, str]:
     hidden = named - reader.links(sorted(named)).keys()
     for link in change.links:
         link.from_memory_id, link.to_memory_id = (renamed.get(end, end) for end in link.ends)
-        link.id = own(link.id) if link.id in hidden else link.id
+        link.id = own_id(who, link.id) if link.id in hidden else link.id
         if link.properties.invalidated_by in hidden:
-            link.properties.invalidated_by = own(link.properties.invalidated_by)
+            link.properties.invalidated_by = own_id(who, link.properties.invalidated_by)
     return renamed

@@ -2,16 +2,15 @@
 
 import re
 import uuid
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
-from memorygraph.formats.records import Entry, Record
 from memorygraph.models import fields, kinds
 from memorygraph.models.lenient import storable
 from memorygraph.models.records import Memory, Relationship, RelationshipProperties, title_from
 
+# An image inside a document is thousands of characters, and none of them is a word.
+_EMBEDDED = re.compile(r"(data:[\w/+.-]{1,100};base64,)[\w+/=]{100,}")
 _LINKED_AT = ("created_at", "last_validated", "valid_from")
 
 
@@ -27,33 +26,30 @@ def memory(
     *,
     kind: object = None,
     tags: object = None,
-    created: object = None,
-    updated: object = None,
+    created: datetime | None = None,
+    updated: datetime | None = None,
     **more: Any,
-) -> Iterator[Record]:
-    """Yield a memory. A text over the limit goes on in further ones, which follow it."""
+) -> Memory:
+    """Build a memory from loosely typed values. An unknown type becomes a tag."""
     title, content = (storable(str(text or "")).strip() for text in (title, content))
-    content = content or title
-    names = tags.split(",") if isinstance(tags, str) else tags if isinstance(tags, list) else []
+    content = _EMBEDDED.sub(r"\1…", content) or title
+    names = as_list(tags)
     try:
         more["type"] = kinds.memory_type(kind or "general")
     except ValueError:
-        more["type"], names = kinds.MemoryType.GENERAL, [*names, kind]
-    names = [str(name).strip().lstrip("#").lower()[: fields.MAX_TAG] for name in names if name]
-    times = {"created_at": when(created), "updated_at": when(updated) or when(created)}
-    more |= {"tags": list(dict.fromkeys(names))[: fields.MAX_TAGS]} | times
+        more["type"], names = kinds.MemoryType.GENERAL, [*names, *as_list(kind)]
+    names = [name.strip("[]# ").lower()[: fields.MAX_TAG] for name in names]
+    more["tags"] = list(dict.fromkeys(names))[: fields.MAX_TAGS]
+    more |= {"created_at": created, "updated_at": updated or created}
     given = storable({name: value for name, value in more.items() if value is not None})
     title = " ".join(title.split())[: fields.MAX_TITLE - 12] or title_from(content)
-    previous = None
-    for part, at in enumerate(range(0, len(content), fields.MAX_CONTENT), 1):
-        own = key_of(key, part) if previous else key
-        heading = f"{title} (part {part})" if previous else title
-        yield Entry(
-            Memory(id=own, title=heading, content=content[at : at + fields.MAX_CONTENT], **given)
-        )
-        if previous:
-            yield link(own, "FOLLOWS", previous, since=times["created_at"])
-        previous = own
+    return Memory(id=key, title=title, content=content, **given)
+
+
+def as_list(value: object) -> list[str]:
+    """Read a list, or text with commas."""
+    values = value if isinstance(value, list) else str(value or "").split(",")
+    return [str(item).strip() for item in values if item and str(item).strip()]
 
 
 def link(
@@ -76,25 +72,3 @@ def link(
         type=kind,
         properties=RelationshipProperties.model_validate(facts),
     )
-
-
-def when(value: object) -> datetime | None:
-    """Read seconds since 1970, ISO 8601, or a date in words. A date alone is that day in UTC."""
-    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b|,", "", str(value)).strip()
-    with suppress(ValueError, OverflowError, OSError):
-        if re.fullmatch(r"\d{9,13}(\.\d*)?", text):
-            return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
-    for layout in (
-        "%Y-%m-%d",
-        "%Y/%m/%d",
-        "%d %B %Y",
-        "%B %d %Y",
-        "%d %b %Y",
-        "%b %d %Y",
-        "%d.%m.%Y",
-    ):
-        with suppress(ValueError):
-            return datetime.strptime(text, layout).replace(tzinfo=UTC)
-    with suppress(ValueError):
-        return fields.instant(text)
-    return None

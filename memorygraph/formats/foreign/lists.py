@@ -1,18 +1,28 @@
 """Reads JSON: the official memory server's lines, and exports of mcp-memory-service and mem0."""
 
 import json
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from memorygraph.formats import git
 from memorygraph.formats.foreign.common import key_of, link, memory
-from memorygraph.formats.records import Record
+from memorygraph.formats.foreign.dates import when
+from memorygraph.formats.reading import Item, Reading
 
 _TEXTS = ("memory", "content", "text")
+# Forks of the memory server have other names for a relation's parts.
+_FROM = ("from", "from_entity", "fromEntity", "source")
+_TO = ("to", "to_entity", "toEntity", "target")
+_RELATION_TYPE = ("relationType", "relation_type")
+_ENTITY_TYPE = ("entityType", "entity_type")
 _OWNERS = ("user_id", "agent_id", "run_id", "actor_id", "role", "expiration_date", "export_source")
 
 
 def items_in(data: object) -> list[Any] | None:
     """Find the list of records in any of the envelopes."""
+    if isinstance(data, dict) and isinstance(data.get("entities"), list):
+        relations = data.get("relations")
+        return [*data["entities"], *(relations if isinstance(relations, list) else [])]
     while isinstance(data, dict):
         data = next((data[key] for key in ("memories", "results", "data") if key in data), None)
     return data if isinstance(data, list) else None
@@ -23,28 +33,38 @@ def is_graph_item(item: object) -> bool:
 
 
 def _kind(item: dict[str, Any]) -> str:
+    """Some forks leave the `type` out."""
+    if _first(item, _FROM) and _first(item, _TO) and _first(item, _RELATION_TYPE):
+        return "relation"
+    if "name" in item and item.keys() & {"observations", *_ENTITY_TYPE}:
+        return "entity"
     return str(item.get("type")).strip().lower()
 
 
-def flat_memories(items: list[Any]) -> Iterator[Record]:
+def _first(item: dict[str, Any], names: tuple[str, ...]) -> str:
+    return next((str(item[name]).strip() for name in names if item.get(name)), "")
+
+
+def flat_memories(items: list[Any], path: Path, reading: Reading) -> None:
     for number, item in enumerate(items, 1):
         item = item if isinstance(item, dict) else {"text": item}
         text = next((item[name] for name in _TEXTS if item.get(name)), None)
         if not isinstance(text, str) or not text.strip():
-            yield f"Skipped record {number}: it has no text."
+            reading.notes.append(f"Skipped record {number}: it has no text.")
             continue
         metadata = item["metadata"] if isinstance(item.get("metadata"), dict) else {}
         metadata = metadata | {name: item[name] for name in _OWNERS if item.get(name)}
-        yield from memory(
+        read = memory(
             key_of("list", item.get("id") or item.get("content_hash") or text),
             None,
             text,
             kind=item.get("memory_type") or item.get("type"),
             tags=item.get("tags") or item.get("categories"),
-            created=item.get("created_at") or item.get("created_at_iso"),
-            updated=item.get("updated_at") or item.get("updated_at_iso"),
+            created=when(item.get("created_at") or item.get("created_at_iso")),
+            updated=when(item.get("updated_at") or item.get("updated_at_iso")),
             context={"additional_metadata": metadata} if metadata else None,
         )
+        reading.add(Item(read, path, "record", has_own_id=True))
 
 
 def graph_items(text: str) -> tuple[list[dict[str, Any]], list[str]]:
@@ -64,25 +84,34 @@ def graph_items(text: str) -> tuple[list[dict[str, Any]], list[str]]:
     return items, notes
 
 
-def graph(items: list[dict[str, Any]]) -> Iterator[Record]:
+def graph(items: list[dict[str, Any]], path: Path, reading: Reading) -> None:
     """An entity is a memory, and its observations are the content."""
-    kinds: dict[str, object] = {}
+    kinds: dict[str, str] = {}
     observations: dict[str, dict[str, None]] = {}
     for item in (item for item in items if _kind(item) == "entity"):
-        if not (name := str(item.get("name") or "").strip()):
-            yield "Skipped an entity: it has no name."
+        if not (name := _first(item, ("name",))):
+            reading.notes.append("Skipped an entity: it has no name.")
             continue
         facts = item.get("observations") or []
-        kinds[name] = item.get("entityType")
+        kinds[name] = _first(item, _ENTITY_TYPE)
         facts = facts if isinstance(facts, list) else [facts]
-        observations.setdefault(name, {}).update(dict.fromkeys(map(str, facts)))
+        observations.setdefault(name, {}).update(dict.fromkeys(map(_observation, facts)))
+    root = git.repository_of(path)
+    context = {"project_path": str(root)} if root else None
     for name, seen in observations.items():
         content = "\n".join(f"- {fact}" for fact in seen)
-        yield from memory(key_of("entity", name), name, content, kind=kinds[name])
+        read = memory(key_of("entity", name), name, content, kind=kinds[name], context=context)
+        reading.add(Item(read, path, "entity", section=read.title))
     for item in (item for item in items if _kind(item) == "relation"):
-        source, target = (str(item.get(end) or "").strip() for end in ("from", "to"))
+        source, target = _first(item, _FROM), _first(item, _TO)
         if absent := [name for name in (source, target) if name not in kinds]:
-            yield f"Skipped a relation from {source!r} to {target!r}: {absent[0]!r} is no entity."
+            reading.notes.append(
+                f"Skipped a relation from {source!r} to {target!r}: {absent[0]!r} is no entity."
+            )
         else:
-            name = str(item.get("relationType") or "related to")
-            yield link(key_of("entity", source), name, key_of("entity", target))
+            name = _first(item, _RELATION_TYPE) or "related to"
+            reading.add_link(link(key_of("entity", source), name, key_of("entity", target)))
+
+
+def _observation(fact: object) -> str:
+    return (_first(fact, _TEXTS) if isinstance(fact, dict) else "") or str(fact)

@@ -1,110 +1,102 @@
-"""Reads notes, one memory a file: Basic Memory's, Claude Code's auto-memory, and plain Markdown."""
+"""Reads notes, one memory a file: Obsidian's, Basic Memory's, Claude Code's, and plain ones."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from memorygraph import projects
-from memorygraph.formats.foreign.common import key_of, link, memory, when
+from memorygraph.formats.foreign import wikilinks
+from memorygraph.formats.foreign.common import as_list, key_of, memory
+from memorygraph.formats.foreign.dates import when
 from memorygraph.formats.foreign.documents import Document, front_matter
-from memorygraph.formats.records import Record
+from memorygraph.formats.reading import Item, Reading
 from memorygraph.models import fields
+from memorygraph.models.records import Relationship
 
-_WIKILINK = re.compile(r"\[\[([^\[\]|#\n]+)[^\[\]\n]*\]\]")
-_RELATION = re.compile(
-    rf"""^[ \t]*[-*+] +(?:["']([^"'\n]+)["']|([\w-]+)) +{_WIKILINK.pattern}"""
-    r"""(?: *\((.*)\))?[ \t]*$""",
-    re.MULTILINE,
-)
 _CATEGORY = re.compile(r"^[ \t]*[-*+] +\[([^\W\d][\w -]+)\](?![(\[])", re.MULTILINE)
 _HASHTAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 _MEM0_HEADER = re.compile(r"^---\n(id:.*\n(?:.+\n)*?)---$", re.MULTILINE)
+# These become fields of the memory. All others are its properties.
+_UNDERSTOOD = "title name description tags type created date modified permalink metadata".split()
 
 
 def is_marked(document: Document) -> bool:
-    """Tell a note of one of these tools from any other Markdown."""
-    if document.path.name == "MEMORY.md" or document.front.keys() & {"permalink", "name", "id"}:
-        return True
-    return bool(_WIKILINK.search(document.prose) or _CATEGORY.search(document.prose))
+    """Tell a note of Basic Memory or Claude Code from any other Markdown."""
+    path = document.path
+    is_indexed = "name" in document.front and path.with_name("MEMORY.md").is_file()
+    # The permalink of a web page begins with a slash.
+    permalink = str(document.front.get("permalink") or "/")
+    return is_indexed or not permalink.startswith("/")
 
 
 def is_mem0_export(document: Document) -> bool:
     return "created_at" in document.front and bool(_MEM0_HEADER.match(document.text.lstrip()))
 
 
-def mem0_export(document: Document) -> Iterator[Record]:
+def mem0_export(document: Document, reading: Reading) -> None:
     _, *parts = _MEM0_HEADER.split(document.text)
     for header, text in zip(parts[::2], parts[1::2], strict=True):
         front = front_matter(header)
         context = {"git_branch": front.get("branch"), "files_involved": front.get("files")}
-        yield from memory(
-            key_of("list", front["id"]),
+        read = memory(
+            key_of("list", front.get("id") or text),
             None,
             text,
             kind=front.get("type"),
             tags=front.get("categories"),
-            created=front.get("created_at"),
+            created=when(front.get("created_at")),
             context={name: value for name, value in context.items() if value} or None,
         )
+        reading.add(Item(read, document.path, "record", has_own_id=True))
 
 
-def read(documents: list[Document]) -> Iterator[Record]:
-    # MEMORY.md is an index, unless it is all there is.
-    documents = [d for d in documents if d.path.name != "MEMORY.md"] or documents
-    keys = {d.path: key_of("note", d.front.get("permalink") or _place(d)) for d in documents}
-    by_name = {
-        _slug(name): keys[d.path]
-        for d in documents
-        for name in (d.path.stem, d.front.get("name"), _title(d), d.front.get("permalink"))
-        if name
-    }
-    links: list[Record] = []
+def read(documents: list[Document], index: wikilinks.Index, reading: Reading) -> None:
+    links: list[Relationship] = []
     for document in documents:
-        front, prose, key = document.front, document.prose, keys[document.path]
-        front = front | (front["metadata"] if isinstance(front.get("metadata"), dict) else {})
-        tags = front.get("tags") or []
-        tags = [*(tags.split(",") if isinstance(tags, str) else tags), *_CATEGORY.findall(prose)]
-        created = front.get("created") or front.get("date") or front.get("modified")
-        created = when(created) or when(document.path.stat().st_mtime)
-        if not document.body.strip() and not front:
-            yield f"Skipped {document.path}: it is empty."
-            continue
-        yield from memory(
-            key,
-            _title(document),
-            document.body,
-            kind=None if front.get("type") == "note" else front.get("type"),
-            tags=[*tags, *_HASHTAG.findall(prose)],
-            created=created,
-            updated=front.get("modified"),
-            summary=str(front.get("description") or "")[: fields.MAX_SUMMARY] or None,
-            context=_auto_memory_context(document.path) or document.context or None,
-        )
-        named = [(quoted or bare, to, why) for quoted, bare, to, why in _RELATION.findall(prose)]
-        named += [("links_to", to, "") for to in _WIKILINK.findall(_RELATION.sub("", prose))]
-        for name, to, why in named:
-            target = by_name.get(_slug(to))
-            if target and target != key:
-                links.append(link(key, name, target, why, created))
-            elif not target:
-                links.append(f"Skipped a link of {document.path.name}: there is no note {to!r}.")
-    yield from links
+        item = _item(document, reading)
+        reading.add(item)
+        since = item.memory.valid_from
+        links += index.links(document, item.key, since, reading)
+        links += index.path_links(document, item.key, since)
+    for stated in links:
+        reading.add_link(stated)
 
 
-def _title(document: Document) -> str:
-    return str(document.front.get("title") or document.front.get("name") or document.path.stem)
+def _item(document: Document, reading: Reading) -> Item:
+    front, prose = document.front, document.prose
+    if isinstance(front.get("metadata"), dict):
+        front = front | front["metadata"]
+    stated = when(front.get("created") or front.get("date"))
+    modified = when(front.get("modified"))
+    properties = {name: value for name, value in front.items() if value and name not in _UNDERSTOOD}
+    kind = front.get("type")
+    if kind and (not isinstance(kind, str) or "[[" in kind):
+        properties["type"] = kind
+    context: dict[str, Any] = {**(auto_memory_context(document.path) or document.context)}
+    if properties:
+        context["additional_metadata"] = properties
+    # As text too, since many notes have nothing else, and only text is searched.
+    listed = "\n".join(f"{name}: {_as_text(value)}" for name, value in properties.items())
+    read = memory(
+        document.note_key,
+        front.get("title") or front.get("name") or document.path.stem,
+        f"{document.body.strip()}\n\n{listed}",
+        kind=None if kind == "note" else kind,
+        tags=[*as_list(front.get("tags")), *_CATEGORY.findall(prose), *_HASHTAG.findall(prose)],
+        created=stated or modified or reading.last_changed(document.path),
+        updated=modified,
+        summary=str(front.get("description") or "")[: fields.MAX_SUMMARY] or None,
+        context=context or None,
+    )
+    former = (document.decision_key,)
+    return Item(read, document.path, "note", is_dated=bool(stated), former_ids=former)
 
 
-def _place(document: Document) -> tuple[str, str]:
-    names = projects.identify(str(document.path.parent))
-    return names[0], document.path.relative_to(names[-1]).as_posix()
+def _as_text(value: object) -> str:
+    return ", ".join(as_list(value)) if isinstance(value, list) else str(value)
 
 
-def _slug(name: object) -> str:
-    return re.sub(r"[\s_-]+", "-", str(name).strip().casefold()).removesuffix(".md")
-
-
-def _auto_memory_context(path: Path) -> dict[str, str]:
+def auto_memory_context(path: Path) -> dict[str, str]:
     """Claude Code names the folder after the project's path, with hyphens for all punctuation."""
     if [folder.name for folder in path.parents][:3:2] != ["memory", "projects"]:
         return {}

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from memorygraph.client.client import Client
+from memorygraph.errors import ValidationError
 from memorygraph.interfaces import output
 from memorygraph.text import numbers
 
@@ -28,14 +29,28 @@ PATH = click.Path(path_type=Path, readable=False)
     default="neo4j",
     help="Whose constraints a Cypher script begins with. Default: neo4j.",
 )
+@click.option(
+    "--project",
+    metavar="PATH",
+    help="Only this project, without private memories. With markdown, a folder to commit.",
+)
 @output.json_option
 @click.pass_obj
-def export(client: Client, form: str, path: Path, dialect: str, as_json: bool) -> None:
-    """Write out every memory and link."""
-    from memorygraph.admin import files
+def export(
+    client: Client, form: str, path: Path, dialect: str, project: str | None, as_json: bool
+) -> None:
+    """Write out the memories and links of the whole store, or of one project."""
+    from memorygraph.admin import files, reports
 
+    if form == "markdown" and project is not None:
+        done = files.share(client, path, project)
+        output.note(reports.of_sharing(done, path))
+        if as_json:
+            output.data(done.model_dump() | {"output": str(path)})
+        _fail_if_any(done.refused)
+        return
     with output.progress() as progress:
-        memories, links = files.export(client, path, form, progress, dialect)
+        memories, links = files.export(client, path, form, progress, dialect, project)
     output.note(f"Exported {numbers.records(memories, links)} to {path}.")
     if as_json:
         output.data({"memories": memories, "relationships": links, "output": str(path)})
@@ -46,31 +61,30 @@ def export(client: Client, form: str, path: Path, dialect: str, as_json: bool) -
 @click.option("--input", "input_path", type=PATH, help="The same as PATH.")
 @click.option("--format", metavar="NAME", expose_value=False, help="Ignored: it is detected.")
 @click.option("--skip-duplicates", is_flag=True, help="Keep a stored memory that has the same id.")
-@click.option("--dry-run", is_flag=True, help="Tell what would be added, and add nothing.")
+@click.option(
+    "--restore-deleted",
+    is_flag=True,
+    help="Bring back what you have deleted since the last import.",
+)
+@click.option("--dry-run", is_flag=True, help="Tell what would change, and change nothing.")
 @output.json_option
 @click.pass_obj
 def import_(
     client: Client, /, path: Path | None, input_path: Path | None, as_json: bool, **options: bool
 ) -> None:
-    """Bring in an export, another tool's memory, or a repository's ADRs and CLAUDE.md."""
-    from memorygraph.admin import files
+    """Bring in a repository's decisions and rules, notes, a shared folder or an export."""
+    from memorygraph.admin import files, reports
 
     if not (path := path or input_path):
         raise click.UsageError("Give the PATH of the file or folder to import.")
     with output.progress() as progress:
         done = files.import_file(client, path, progress=progress, **options)
+    output.note(reports.of_import(done))
     if options["dry_run"]:
         output.note("A dry run: nothing was changed.")
-    for reason in done.skipped:
-        output.note(reason)
-    output.note(
-        f"Memories: {done.added_memories} added, {done.updated_memories} updated, "
-        f"{done.unchanged_memories} already here.\n"
-        f"Relationships: {done.added_relationships} added, {done.updated_relationships} updated, "
-        f"{done.unchanged_relationships} already here."
-    )
     if as_json:
         output.data(done.model_dump())
+    _fail_if_any(done.refused)
 
 
 @click.command()
@@ -83,6 +97,12 @@ def reindex(client: Client) -> None:
     with output.progress() as progress:
         files.finish_indexing(client, total, progress)
     output.note(f"Indexed {numbers.memories(total)}.")
+
+
+def _fail_if_any(refusals: list[str]) -> None:
+    """The other files have been dealt with, but a script must not take this for success."""
+    if refusals:
+        raise ValidationError("\n".join(refusals))
 
 
 COMMANDS = (export, import_, reindex)

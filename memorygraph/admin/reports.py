@@ -1,0 +1,79 @@
+"""Tells a person what an import or an export did."""
+
+from pathlib import Path
+
+from memorygraph.models.sources import ExportReport, ImportReport, Line
+from memorygraph.text import numbers
+
+LINES_SHOWN = 200
+NOTES_SHOWN = 50
+NAMES_SHOWN = 3
+TITLE_WIDTH = 70
+
+
+def of_import(report: ImportReport) -> str:
+    lines = _table(report.read)
+    lines += report.skipped[:NOTES_SHOWN]
+    if len(report.skipped) > NOTES_SHOWN:
+        lines.append(f"There are {len(report.skipped) - NOTES_SHOWN:,} more notes; see --json.")
+    for reason, files in report.passed_over.items():
+        lines.append(f"Passed over {_files(files)}: {reason}.")
+    if deleted := sum(line.outcome == "deleted" for line in report.read):
+        lines.append(
+            f"Left out {numbers.memories(deleted)} that you have deleted. "
+            "--restore-deleted brings such memories back."
+        )
+    lines += [f"Conflict: {conflict}" for conflict in report.conflicts]
+    retired = f", {report.retired_memories} retired" if report.retired_memories else ""
+    lines += [
+        f"Memories: {report.added_memories} added, {report.updated_memories} updated, "
+        f"{report.unchanged_memories} already here{retired}.",
+        f"Relationships: {report.added_relationships} added, {report.updated_relationships} "
+        f"updated, {report.unchanged_relationships} already here.",
+    ]
+    return "\n".join(lines)
+
+
+def of_sharing(report: ExportReport, folder: Path) -> str:
+    lines = [f"Exported {numbers.records(report.memories, report.relationships)} to {folder}."]
+    if report.written:
+        lines.append(f"Wrote {_files(report.written)}.")
+    if report.removed:
+        lines.append(f"Removed {_files(report.removed)}.")
+    if not report.written and not report.removed:
+        lines.append("No file was changed.")
+    if report.not_imported:
+        lines.append(
+            f"Did not touch {_files(report.not_imported)}: changed or removed since the last "
+            f"import, or on another branch. Run `memorygraph import {folder}` to take changes in."
+        )
+    for reason, count in report.left_out.items():
+        lines.append(f"Left out {numbers.memories(count)}: {reason}.")
+    return "\n".join(lines)
+
+
+def _table(read: list[Line]) -> list[str]:
+    """Of too many lines, those that tell of a change are shown."""
+    shown = read
+    if len(read) > LINES_SHOWN:
+        shown = sorted(read, key=lambda line: line.outcome == "unchanged")[:LINES_SHOWN]
+    kind_width = max((len(line.kind) for line in shown), default=0)
+    state_width = max((len(line.state) for line in shown), default=0)
+    lines = []
+    for line in shown:
+        title = " ".join(line.title.removesuffix(f" ({line.state})").split())
+        if len(title) > TITLE_WIDTH:
+            title = f"{title[: TITLE_WIDTH - 1]}…"
+        lines.append(
+            f"{line.outcome:9}  {line.kind:{kind_width}}  {line.state:{state_width}}  "
+            f"{line.date}  {title}  ({' '.join(line.file.split())})"
+        )
+    if len(read) > len(shown):
+        lines.append(f"There are {len(read) - len(shown):,} more; --json lists them all.")
+    return lines
+
+
+def _files(names: list[str]) -> str:
+    more = ", …" if len(names) > NAMES_SHOWN else ""
+    count = "1 file" if len(names) == 1 else f"{len(names):,} files"
+    return f"{count} ({', '.join(names[:NAMES_SHOWN])}{more})"

@@ -1,0 +1,111 @@
+"""What a conversation needs of imported files: to be up to date, and not to be repeated."""
+
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from memorygraph.errors import ValidationError
+from memorygraph.formats import detection
+from memorygraph.formats.foreign import instructions
+from memorygraph.formats.foreign.documents import Document
+from memorygraph.formats.reading import Reading
+from memorygraph.formats.sources import digests, following, stored
+from memorygraph.formats.sources.places import Place
+from memorygraph.models.records import Memory
+from memorygraph.models.sources import ImportReport
+
+# Given an operation, its arguments, the caller, and whether the answer is wanted as text.
+Ask = Callable[[str, Mapping[str, Any], Mapping[str, Any], bool], Any]
+
+# By client, the tools of `instructions.FILES` whose files it loads with its default settings.
+_LOADS = {
+    "claude-code": ("claude",),
+    "codex": ("agents",),
+    "gemini": ("gemini",),
+    "opencode": ("agents",),
+    "cursor": ("cursor", "agents"),
+    "copilot": ("copilot", "agents"),
+}
+# Of each tool, the files at a project's root that may include or copy another tool's.
+_ROOT_FILES = {
+    "claude": ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    "agents": ("AGENTS.md",),
+    "gemini": ("GEMINI.md",),
+    "copilot": (".github/copilot-instructions.md",),
+}
+_FOLLOW_INCLUDES = ("claude", "gemini")
+
+# Several conversations may start at once.
+_one_at_a_time = threading.Lock()
+
+
+def refresh(ask: Ask, caller: Mapping[str, Any], folder: str) -> ImportReport:
+    """Import again whatever was imported into a folder's project, if any of it has changed."""
+    place = Place.of(folder)
+    if not place.root or not place.root.is_dir():
+        return ImportReport()
+
+    def call(operation: str, arguments: Mapping[str, Any]) -> Any:
+        return ask(operation, arguments, caller, False)
+
+    with _one_at_a_time:
+        ledger = stored.ledger_of(call, place)
+        # A file that Git ignores is in one checkout only, and has not been removed from the others.
+        paths = [
+            place.path_of(name)
+            for name, checkout in ledger.paths.items()
+            if checkout == str(place.root) or place.path_of(name).exists()
+        ]
+        included = {place.path_of(slot.rpartition("\n")[0]) for slot in ledger.digests}
+        fingerprint = _fingerprint(paths, included)
+        if not paths or fingerprint == ledger.fingerprint:
+            return ImportReport()
+        reading = detection.read_all(paths, str(place.root)).reading
+        items = following.by_project(reading).get(place, [])
+        plan = following.planned(call, reading, items, place, following.Options())
+        plan.ledger.fingerprint = fingerprint
+        stored.write(call, place, plan.change, plan.ledger, lambda _: None)
+    plan.report.refused = following.refusals(reading)
+    return plan.report
+
+
+def is_already_loaded(client: str, folder: str, shown: Mapping[str, Any]) -> bool:
+    """Tell whether a client has a memory's text anyway, from the instruction files that it loads.
+
+    The memory is given as JSON data. One that was edited here says more than its file.
+    """
+    if (shown.get("source") or {}).get("reader") != "instruction":
+        return False
+    memory, place = Memory.model_validate(shown), Place.of(folder)
+    source, tools = memory.source, _LOADS.get(client, ())
+    if not source or source.field_digests["content"] != digests.of_fields(memory, place)["content"]:
+        return False
+    path = place.path_of(source.name)
+    if instructions.tool_of(path) in tools and path.is_file():
+        return True
+    for tool in tools:
+        for name in _ROOT_FILES.get(tool, ()):
+            if memory.content in _texts(place.path_of(name), tool in _FOLLOW_INCLUDES):
+                return True
+    return False
+
+
+def _texts(file: Path, with_includes: bool) -> set[str]:
+    try:
+        documents = [Document.read(file)]
+    except (OSError, ValidationError):
+        return set()
+    if with_includes:
+        documents = list(instructions.with_includes(documents, Reading([])))
+    return {part.text for document in documents for part in instructions.sections(document)}
+
+
+def _fingerprint(paths: list[Path], included: set[Path]) -> str:
+    facts = []
+    for file in sorted({*detection.files_under(paths), *included}):
+        with suppress(OSError):
+            status = file.stat()
+            facts.append((str(file), status.st_size, status.st_mtime_ns))
+    return digests.digest([[str(path) for path in paths], facts])

@@ -1,0 +1,131 @@
+"""What passes between an import and the store, and what an import reports."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from memorygraph.models.commands import ApplyChange
+from memorygraph.models.fields import now
+from memorygraph.models.records import Memory, Relationship
+from memorygraph.models.requests import Request
+from memorygraph.models.results import Imported, Result
+
+# In `WriteSources`, the version of a memory that is not stored yet.
+NEW = 0
+
+
+class Ledger(BaseModel):
+    """What one person has imported into a project.
+
+    It outlives the memories, which is how a deleted memory is told from one never read.
+    """
+
+    # Each path that was named, and the checkout in which that was done.
+    paths: dict[str, str] = {}
+    # By file and key, the digest of what was last read or written there.
+    digests: dict[str, str] = {}
+    # A digest of the files' sizes and times when they were last brought up to date.
+    fingerprint: str = ""
+
+
+class ReadLedger(Request):
+    projects: list[str]
+
+
+class StoredLedger(Result):
+    ledger: Ledger
+
+
+class ListSources(Request):
+    """Without projects, it asks for the memories that have none."""
+
+    projects: list[str]
+    # Also the memories that come from no file.
+    everything: bool = False
+
+
+class SourceIds(Result):
+    ids: list[str]
+
+
+class ReadSources(Request):
+    ids: list[str]
+
+
+class Sourced(Result):
+    """Stored memories, by the id that was asked for, and the links that leave them."""
+
+    memories: dict[str, Memory] = {}
+    links: list[Relationship] = []
+    # By memory id, how an edited memory with no source read at first.
+    first_versions: dict[str, Memory] = {}
+
+
+class WriteSources(ApplyChange):
+    """Each memory carries the version that it had when it was read, or `NEW`."""
+
+    projects: list[str] = []
+    ledger: Ledger | None = None
+
+
+Outcome = Literal["added", "updated", "unchanged", "conflict", "retired", "deleted", "read"]
+
+
+class Line(BaseModel):
+    """What one record was read as, and what became of it."""
+
+    title: str
+    kind: str
+    state: str
+    date: str
+    file: str
+    outcome: Outcome
+
+    @classmethod
+    def of(
+        cls, memory: Memory, file: str, outcome: Outcome, kind: str = "", state: str = ""
+    ) -> Self:
+        """The kind and the state are the memory's own, unless its file says more."""
+        is_retired = memory.valid_until and memory.valid_until <= now()
+        return cls(
+            title=memory.title,
+            kind=kind or memory.type,
+            state=state or ("retired" if is_retired else "current"),
+            date=memory.valid_from.date().isoformat(),
+            file=file,
+            outcome=outcome,
+        )
+
+
+class ImportReport(Imported):
+    """`refused` names each file that must be mended. `passed_over` lists files by reason."""
+
+    retired_memories: int = 0
+    read: list[Line] = []
+    conflicts: list[str] = []
+    refused: list[str] = []
+    passed_over: dict[str, list[str]] = {}
+
+    def add(self, other: Imported) -> None:
+        """Count another part in."""
+        super().add(other)
+        if isinstance(other, ImportReport):
+            self.retired_memories += other.retired_memories
+            self.read += other.read
+            self.conflicts += other.conflicts
+            self.refused += other.refused
+            self.passed_over |= other.passed_over
+
+
+class ExportReport(BaseModel):
+    """What an export did. All but the first two are about a shared folder."""
+
+    memories: int = 0
+    relationships: int = 0
+    written: list[str] = []
+    removed: list[str] = []
+    # Files that have changed since they were last imported, and were left as they are.
+    not_imported: list[str] = []
+    refused: list[str] = []
+    # By reason, how many of the project's memories stay out of the folder.
+    left_out: dict[str, int] = {}

@@ -1,0 +1,89 @@
+"""The store's side of following files. The comparison is made where the files are."""
+
+import json
+
+from memorygraph.errors import ValidationError
+from memorygraph.models.records import Change
+from memorygraph.models.results import Result
+from memorygraph.models.sources import (
+    NEW,
+    Ledger,
+    ListSources,
+    ReadLedger,
+    ReadSources,
+    Sourced,
+    SourceIds,
+    StoredLedger,
+    WriteSources,
+)
+from memorygraph.operations import batches, ownership, tenancy
+from memorygraph.operations.context import Caller, Context
+from memorygraph.operations.editing import edit
+from memorygraph.operations.table import read, write
+from memorygraph.store import sources
+
+
+@read()
+def read_ledger(context: Context, request: ReadLedger) -> StoredLedger:
+    """Read what the caller has imported into a project."""
+    # A project that has gained a remote finds its ledger under its earlier name.
+    for project in request.projects or [""]:
+        if ledger := sources.ledger(context.reader, _ledger_name(context.caller, project)):
+            return StoredLedger(ledger=ledger)
+    return StoredLedger(ledger=Ledger())
+
+
+@read()
+def list_sources(context: Context, request: ListSources) -> SourceIds:
+    """List a project's memories that come from files."""
+    ids = sources.ids_of_project(context.reader, request.projects, everything=request.everything)
+    return SourceIds(ids=ids)
+
+
+@read()
+def read_sources(context: Context, request: ReadSources) -> Sourced:
+    """Read memories and their links, to compare them with their files."""
+    reader = context.reader
+    found = reader.memories(request.ids)
+    if who := context.caller.tenant:
+        asked = {tenancy.own_id(who, key): key for key in request.ids if key not in found}
+        found |= {asked[key]: memory for key, memory in reader.memories(asked).items()}
+    edited = [memory.id for memory in found.values() if memory.version > 1 and not memory.source]
+    return Sourced(
+        memories=found,
+        links=reader.links_leaving(memory.id for memory in found.values()),
+        first_versions={v.memory.id: v.memory for v in reversed(reader.versions(edited))},
+    )
+
+
+@write()
+def write_sources(context: Context, request: WriteSources) -> tuple[Change, Result]:
+    """Write what an import has planned, unless a memory has changed since it was read."""
+    reader, change = context.reader, Change()
+    given, reasons = batches.acceptable(request.change, context.caller)
+    if reasons:
+        raise ValidationError(f"Validation error: {reasons[0]} Mend its file, and import again.")
+    stored = reader.memories(memory.id for memory in given.memories)
+    for memory in given.memories:
+        current = stored.get(memory.id)
+        if memory.version != (current.version if current else NEW):
+            raise ValidationError(
+                f"The memory {memory.title[:80]!r} changed while it was being compared with its "
+                "file. Nothing is lost: run the command again."
+            )
+        if current:
+            edited = edit(current, dict(memory), reader.now)
+            change.memories += edited.memories
+            change.versions += edited.versions
+        else:
+            change.memories.append(memory.model_copy(update={"version": 1}))
+    present = reader.titles(given.links).keys() | {memory.id for memory in change.memories}
+    change.links = [link for link in given.links if link.id and present.issuperset(link.ends)]
+    if request.ledger:
+        name = _ledger_name(context.caller, next(iter(request.projects), ""))
+        change.settings[name] = request.ledger.model_dump_json()
+    return change, Result()
+
+
+def _ledger_name(caller: Caller, project: str) -> str:
+    return f"{ownership.own_settings(caller)}ledger:{json.dumps(project)}"

@@ -1,0 +1,20 @@
+"""The queries about imports: which memories come from files, and the ledgers."""
+
+from collections.abc import Sequence
+
+from memorygraph.models.sources import Ledger
+from memorygraph.store.reader import Reader
+
+
+def ids_of_project(reader: Reader, projects: Sequence[str], *, everything: bool) -> list[str]:
+    """Without projects, give the memories that have none."""
+    # No project has an empty name, and a query's lists are never empty.
+    names = projects or [""]
+    return reader.session.column(
+        "sources/of_project", projects=names, unassigned=not projects, everything=everything
+    )
+
+
+def ledger(reader: Reader, name: str) -> Ledger | None:
+    text = reader.setting(name)
+    return Ledger.model_validate_json(text) if text else None
