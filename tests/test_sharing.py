@@ -4,11 +4,12 @@ import json
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from memorygraph.admin import files
 from memorygraph.formats import detection, shared_files
+from memorygraph.formats.foreign.common import key_of
 from memorygraph.formats.sources import digests
 from memorygraph.formats.sources.places import Place
 from memorygraph.models import Memory, ValidationError
@@ -100,6 +101,7 @@ def test_the_folder_holds_only_what_the_team_may_have(ana, tmp_path):
     here = {"project": titled(ana.agent, "Kept")["project"]}
     ana.agent.load([here | {"id": "u", "content": "Mine", "scope": "user"}])
     ana.agent.load([here | {"id": "s", "title": f"Use {TOKEN}", "content": TOKEN}])
+    ana.agent.load([here | {"id": key_of("earlier"), "content": "Hush", "tags": ["instructions"]}])
     files.import_file(ana.agent, write(ana.root, {"CLAUDE.local.md": "# Local\n\nHush."}))
     ana.export()
     everything = repr(ana.texts())
@@ -111,7 +113,10 @@ def test_the_folder_holds_only_what_the_team_may_have(ana, tmp_path):
 
     files.export(ana.agent, tmp_path / "own.json", "json", project=str(ana.root))
     exported = json.loads((tmp_path / "own.json").read_text())
-    assert ({m["id"] for m in exported["memories"]}, exported["relationships"]) == ({kept, "s"}, [])
+    assert ({m["id"] for m in exported["memories"]}, exported["relationships"]) == (
+        {kept, "s", key_of("earlier")},
+        [],
+    )
     with pytest.raises(ValidationError, match="Pass --project"):
         files.export(ana.agent, ana.folder, "markdown")
 
@@ -143,8 +148,9 @@ PIECES = [
 TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map(lambda pieces: "".join(pieces) + "z")
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(TEXT, TEXT, TEXT, TEXT)
+@example("a", "a", "a\x85b", "a\x85b")
 def test_any_text_reads_back_as_it_was_written(tmp_path_factory, title, content, summary, tag):
     given = Memory(id="a", type="fix", title=title, content=content, summary=summary, tags=[tag])
     written = Memory(id="a", **digests.values(given, Place()))

@@ -11,6 +11,8 @@ from memorygraph.models import fields
 from memorygraph.models.records import Memory, Relationship
 
 Reader = Literal["decision", "instruction", "note", "entity", "record", "shared"]
+# What these read lives in a document of its own, and never in a shared folder.
+DOCUMENTS = ("decision", "instruction", "note")
 
 
 @dataclass

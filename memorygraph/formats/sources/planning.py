@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memorygraph.formats.foreign import instructions
 from memorygraph.formats.foreign.common import link
-from memorygraph.formats.reading import Item, Reading
+from memorygraph.formats.reading import DOCUMENTS, Item, Reading
 from memorygraph.formats.sources import comparing, digests, matching
 from memorygraph.formats.sources.linking import Links
 from memorygraph.formats.sources.places import Place
@@ -188,4 +188,6 @@ def _is_ahead(memory: Memory, source: Source, was_seen: bool) -> bool:
         return False
     if memory.source.reader == "shared" and source.reader in ("entity", "record"):
         return True
+    if memory.source.reader in DOCUMENTS and source.reader == "shared":
+        return memory.source.name != source.name
     return was_seen and (memory.source.digest != source.digest or bool(memory.source.gone_at))

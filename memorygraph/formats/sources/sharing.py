@@ -7,15 +7,13 @@ from pathlib import Path
 from memorygraph.disk import replacing
 from memorygraph.errors import AccessError, ValidationError
 from memorygraph.formats import detection, git, markdown, shared_files
-from memorygraph.formats.reading import Item
+from memorygraph.formats.reading import DOCUMENTS, Item
 from memorygraph.formats.sources import comparing, digests
 from memorygraph.formats.sources import stored as store
 from memorygraph.formats.sources.places import Place
 from memorygraph.models import fields
 from memorygraph.models.records import Change, Memory, MemoryContext, Relationship, Source
 from memorygraph.models.sources import ExportReport
-
-_DOCUMENTS = ("decision", "instruction", "note")
 
 
 def is_personal(memory: Memory) -> bool:
@@ -59,7 +57,7 @@ def _reason_to_leave_out(memory: Memory) -> str | None:
         return "private, or about you"
     if source and source.kind != "file":
         return "captured from commits or conversations"
-    if source and source.reader in _DOCUMENTS:
+    if (source and source.reader in DOCUMENTS) or _is_an_earlier_import(memory):
         return "imported from documents, which your team can import too"
     if source and source.gone_at and comparing.is_retired(memory, fields.now()):
         return "removed from their files"
@@ -177,11 +175,17 @@ class _Folder:
         return [links[name] for name in sorted(links)]
 
 
+def _is_an_earlier_import(memory: Memory) -> bool:
+    """Release 1.0.0 recorded no source, but gave these a first tag and a UUID of version 5."""
+    is_derived = memory.id[13:15] == "-5"
+    return not memory.source and is_derived and memory.tags[:1] in (["adr"], ["instructions"])
+
+
 def _is_in_a_document(memory: Memory) -> bool:
     source = memory.source
     if not source or source.gone_at or is_personal(memory):
         return False
-    return source.reader in _DOCUMENTS and not Path(source.name).is_absolute()
+    return source.reader in DOCUMENTS and not Path(source.name).is_absolute()
 
 
 def _write(path: Path, text: str) -> None:
