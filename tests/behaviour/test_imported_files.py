@@ -30,6 +30,10 @@ def test_a_tenants_people_follow_the_same_memories(server, home):
     added = [(report.added_memories, report.added_relationships) for report in reports]
     assert added == [(4, 1), (0, 0), (0, 0), (4, 1)]
 
+    assert (
+        server.join("cy").call("read_ledger", {"projects": [str(project)]})["ledger"]["paths"] == {}
+    )
+
     ana.tool("delete_memory", memory_id=titled(ana, "Gas")["id"])
     files.import_file(ana, write(project, {"AGENTS.md": "# Packages\n\nUse pnpm."}))
     # Bo has not pulled that change yet, and must not undo it.

@@ -74,6 +74,9 @@ def arguments(own, far, hidden, link):
         "changes": [{"after": "0"}],
         "audit": [{"actor": "ana"}],
         "catch_up": [{}],
+        "read_ledger": [{"projects": []}],
+        "list_sources": [{"projects": [], "everything": True}],
+        "read_sources": [{"ids": [hidden, own]}],
         "preview_import": [{"records": records}],
         "as_stored": [{"change": records}],
         "update_memory": [one | {"title": "Mine"}, {"memory_id": own, "end_relationships": [link]}],
@@ -96,6 +99,10 @@ def arguments(own, far, hidden, link):
         ],
         "put_memory": [{"memory": anything | {"id": hidden}}],
         "import_records": [{"records": records}],
+        "write_sources": [
+            {"change": {"memories": [anything | {"id": hidden, "version": version}]}}
+            for version in (0, 2)
+        ],
     }
 
 
