@@ -1,6 +1,7 @@
 """Whatever our parsers are given, they answer or refuse. `make fuzz` runs these for much longer."""
 
 import json
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -46,8 +47,8 @@ def file(tmp_path_factory):
 @given(soup("// ", "// $a: ", "\n", "[", "]", "{", "}", "a: ", ", ", "?", "int", "RETURN $a", ";"))
 def test_the_catalogue(source):
     with suppress(catalogue.CatalogueError):
-        query = catalogue.parse("fuzzed", "// Described.\n" + source)
-        assert set(catalogue.PARAMETER.findall(" ".join(query.statements))) == set(query.parameters)
+        query = catalogue.parse("fuzzed", "// Described.\n" + source, {})
+        assert set(re.findall(r"\$(\w+)", " ".join(query.statements))) == set(query.parameters)
 
 
 @given(

@@ -176,7 +176,10 @@ def facts(reader: Reader, ids: Sequence[str], among: Filter) -> list[Facts]:
 
 def turns(reader: Reader, ids: Sequence[str]) -> list[Turn]:
     found = reader.session.run("search/turns", ids=ids) if ids else []
-    return [Turn(**row | {"length": row["length"] or len(row["opening"])}) for row in found]
+    return [
+        Turn(row["id"], row["length"] or len(row["opening"]), row["opening"], row["asks"])
+        for row in found
+    ]
 
 
 def openings(reader: Reader, ids: Sequence[str], length: int) -> list[Opening]:
