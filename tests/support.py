@@ -53,6 +53,15 @@ def numbered(reply):
     return re.findall(r"^(?:\*\*)?\d+\. .*\(ID: (\S+)\)$", reply, re.MULTILINE)
 
 
+def has_all(found, wanted):
+    """Compare JSON data, to which a later release may have added fields."""
+    if isinstance(wanted, dict):
+        return all(has_all(found[name], value) for name, value in wanted.items())
+    if isinstance(wanted, list):
+        return len(found) == len(wanted) and all(map(has_all, found, wanted))
+    return found == wanted
+
+
 def eventually(check, seconds=60):
     deadline = time.monotonic() + seconds
     while not (outcome := check()):

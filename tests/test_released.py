@@ -9,7 +9,7 @@ from memorygraph.backup import repairing
 from memorygraph.interfaces.http import original_cloud, rest
 from memorygraph.interfaces.mcp import tools
 from scripts import generate
-from tests.support import FIXTURES, ROOT
+from tests.support import FIXTURES, ROOT, has_all
 
 
 def interface():
@@ -50,13 +50,6 @@ def test_a_store_of_the_first_format_opens_whole_and_so_does_its_safety_copy(hom
     with tarfile.open(FIXTURES / "format-1.tar.xz") as archive:
         archive.extractall(home.path, filter="data")
     expected = json.loads((home.path / "expected.json").read_text())
-
-    def has_all(found, wanted):
-        if isinstance(wanted, dict):
-            return all(has_all(found[name], value) for name, value in wanted.items())
-        if isinstance(wanted, list):
-            return len(found) == len(wanted) and all(map(has_all, found, wanted))
-        return found == wanted
 
     agent = agents(home.settings())
     for _ in ("from its file", "from its safety copy"):

@@ -1,0 +1,95 @@
+"""Upgrading from release 1.0.0 itself, which make installs from this repository's history."""
+
+import json
+import shlex
+import subprocess
+
+import pytest
+
+from tests.support import COMMAND, Remote, ask, has_all, id_in, serving, tool_path
+
+
+@pytest.fixture
+def installed(home):
+    """The command at a path that stays the same, as it does when a package is upgraded."""
+    link = home.path / "bin/memorygraph"
+    link.parent.mkdir()
+    link.symlink_to(tool_path("released") / "bin/memorygraph")
+    return link
+
+
+def run(home, command, *arguments, stdin=""):
+    options = {"env": home.env, "cwd": home.project, "capture_output": True, "text": True}
+    done = subprocess.run([command, *arguments], input=stdin, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def upgrade(installed):
+    installed.unlink()
+    installed.symlink_to(COMMAND)
+
+
+def exported(home, command):
+    file = home.path / "export.json"
+    run(home, command, "export", "--output", file)
+    records = json.loads(file.read_text())
+    return {name: records[name] for name in ("memories", "relationships")}
+
+
+@pytest.mark.anyio
+async def test_an_open_window_its_store_its_backup_and_its_keys_go_on(home, installed):
+    async with home.mcp(command=installed) as window:
+        problem, fix, deleted = [
+            id_in(await ask(window, "store_memory", content=text))
+            for text in ("Workers leak sockets", "Close the pool", "Invoices round half up")
+        ]
+        ends = {"from_memory_id": fix, "to_memory_id": problem}
+        await ask(window, "create_relationship", relationship_type="SOLVES", **ends)
+        await ask(window, "update_memory", memory_id=fix, content="Close the pool on timeout")
+        key = run(home, installed, "keys", "create", "--tenant", "default", "--user", "u").strip()
+        run(home, installed, "backup")
+        await ask(window, "delete_memory", memory_id=deleted)
+        before = exported(home, installed)
+        old_daemon = json.loads(run(home, installed, "--health-json"))["daemon_pid"]
+
+        upgrade(installed)
+        assert has_all(exported(home, installed), before)
+        new_daemon = home.health()["daemon_pid"]
+        assert new_daemon != old_daemon
+
+        assert fix in await ask(window, "recall_memories", query="why do workers leak sockets")
+        added = id_in(await ask(window, "store_memory", content="Stored by the old window"))
+        assert home.health()["daemon_pid"] == new_daemon
+
+    home.run("restore")
+    with serving(home, "serve", "--port", 0) as server:
+        teammate = Remote(server.url, key)
+        assert teammate.memory(deleted)["content"] == "Invoices round half up"
+        assert teammate.memory(added)["content"] == "Stored by the old window"
+    home.run("repair", "--yes")
+    assert len(exported(home, installed)["memories"]) == 4
+
+
+def test_the_hooks_that_it_set_up_still_answer_and_setup_makes_no_second_entry(home, installed):
+    settings = home.path / ".claude/settings.json"
+    settings.parent.mkdir()
+    run(home, installed, "setup", "claude-code", "--yes")
+    run(home, installed, "store", "Deploys need the staging flag", "--type", "workflow")
+
+    def hooks_at_start():
+        groups = json.loads(settings.read_text())["hooks"]["SessionStart"]
+        return [hook for group in groups for hook in group["hooks"]]
+
+    (hook,) = hooks_at_start()
+    upgrade(installed)
+    home.health()
+    event = {"hook_event_name": "SessionStart", "session_id": "a", "cwd": str(home.project)}
+    arguments = shlex.split(hook["command"])[1:]
+    assert "staging flag" in run(home, installed, *arguments, stdin=json.dumps(event))
+
+    home.run("setup", "claude-code", "--yes")
+    assert len(hooks_at_start()) == 1
+    assert list(json.loads((home.path / ".claude.json").read_text())["mcpServers"]) == [
+        "memorygraph"
+    ]
