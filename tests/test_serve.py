@@ -197,7 +197,7 @@ def test_half_sent_requests_block_nobody_and_fill_no_log(home):
             assert stored in next(line for line in stream.iter_lines() if line.startswith("data"))
         for _ in range(3):
             assert httpx2.get(f"{server.url}/api/v1/changes").status_code == 401
-    assert [event["operation"] for event in home.json("audit")] == ["create_key", "store_memory"]
+    assert [event["operation"] for event in home.json("audit")] == ["store_memory"]
     assert sum(log.stat().st_size for log in home.path.glob("server-*.log")) < 5000
 
 
