@@ -4,11 +4,13 @@ PYTHON ?= python3
 ENGINE_PYTHON ?= $(firstword $(wildcard $(HOME)/.pyenv/versions/3.12*/bin/python) python3.12)
 # The folder of evaluation sets for `make bench`.
 DATA ?=
+CLIENTS = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 \
+	opencode-ai@1.19.5
 PIP = -m pip install --quiet --disable-pip-version-check
 UV = .venv/bin/uv
 PYTEST = -m pytest --numprocesses 2
 
-.PHONY: demo test test-engines test-sdk lint docs bench bench-engines soak fuzz lock
+.PHONY: demo test test-engines test-sdk test-clients test-windows lint docs bench bench-engines soak fuzz lock
 
 demo: .venv/ready
 	.venv/bin/python -m scripts.demo
@@ -26,6 +28,13 @@ test-sdk: .venv/ready .tools/frameworks/ready .tools/crewai/ready
 		--ignore sdk/tests/test_crewai.py
 	PATH="$(CURDIR)/.venv/bin:$$PATH" .tools/crewai/bin/python -m pytest sdk/tests/test_crewai.py
 
+test-clients: .venv/ready .tools/model .tools/clients/ready
+	.venv/bin/python $(PYTEST) tests/clients $(ARGS)
+
+# This needs micromamba, and Debian's wine, wine64 and binutils-mingw-w64-x86-64.
+test-windows: .venv/ready
+	.venv/bin/python -m tests.windows.wine $(ARGS)
+
 docs: .venv/ready
 	.venv/bin/python -m scripts.generate
 
@@ -33,6 +42,8 @@ lint: .venv/ready
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy --strict
+	.venv/bin/mypy --strict --platform win32 --cache-dir .mypy_cache/win32
+	.venv/bin/mypy --strict --platform darwin --cache-dir .mypy_cache/darwin
 	.venv/bin/lint-imports
 
 bench: .venv/ready
@@ -82,6 +93,10 @@ lock: .venv/ready
 .tools/crewai/ready: sdk/pyproject.toml | .venv/ready
 	$(UV) venv --quiet --clear --python .venv/bin/python .tools/crewai
 	$(UV) pip install --quiet --python .tools/crewai pytest pytest-timeout --editable 'sdk[crewai]'
+	touch $@
+
+.tools/clients/ready:
+	npm install --silent --ignore-scripts --prefix .tools/clients $(CLIENTS)
 	touch $@
 
 .tools/turso/ready:

@@ -3,6 +3,7 @@
 import os
 import re
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 
 _REMOTE = re.compile(r'^\s*\[remote "([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$', re.MULTILINE)
@@ -20,7 +21,7 @@ def identify(path: str) -> list[str]:
         if not folder.is_dir():
             return [path.rstrip("/\\") or path]
         folder = folder.resolve()
-        root = next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)
+        root = next(filter(_is_checkout, lineage(folder)), None)
         names = [*_shared_names(root / ".git"), str(root)] if root else [str(folder)]
     except (OSError, ValueError):
         return [path]
@@ -34,8 +35,33 @@ def name_of(path: str) -> str:
 
 
 def working_in(folder: str) -> list[str]:
-    """The project of a process. Desktop clients start theirs at the root, which is no project."""
-    return [] if Path(folder) == Path(Path(folder).anchor) else identify(folder)
+    """The project of a process. Desktop clients start theirs in folders that are no project."""
+    names = identify(folder)
+    return names if folder and lineage(Path(names[-1])) else []
+
+
+def lineage(folder: Path) -> list[Path]:
+    """A folder and its parents, as far as they can be a project.
+
+    The home folder cannot, even if its dotfiles are kept in Git, and neither can the root.
+    """
+    home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111
+    candidates = (folder, *folder.parents)
+    return list(takewhile(lambda each: each not in (home, each.parent), candidates))
+
+
+def is_plain_folder(names: list[str]) -> bool:
+    """Tell whether a project's names are those of a folder without Git."""
+    return len(names) == 1 and Path(names[0]).is_absolute() and not _is_checkout(Path(names[0]))
+
+
+def _is_checkout(folder: Path) -> bool:
+    """Sandboxes leave an empty .git behind, to keep an agent from making one."""
+    git = folder / ".git"
+    try:
+        return any(git.iterdir()) if git.is_dir() else git.stat().st_size > 0
+    except (OSError, ValueError):
+        return False
 
 
 def _shared_names(git: Path) -> list[str]:

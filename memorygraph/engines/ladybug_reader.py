@@ -5,29 +5,36 @@ nothing: the daemon ends this process, and the agents never notice.
 """
 
 import json
+import locale
 import os
 import sys
 import threading
 import time
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from memorygraph.engines import values
+from memorygraph.engines import openssl, values
 from memorygraph.errors import DatabaseConnectionError
 
 MEGABYTE = 2**20
 READER_MEMORY = 2048 * MEGABYTE
 
 
+@cache
 def library() -> Any:
+    if sys.platform == "win32":
+        # Otherwise the engine reads a path in the ANSI code page, and fails on a name like José.
+        locale.setlocale(locale.LC_CTYPE, ".UTF8")
+    openssl.register()
     try:
         import ladybug
         import ladybug._lbug  # type: ignore[import-not-found, unused-ignore]
     except ImportError as error:
+        cause = str(error).strip().rstrip(".")
         raise DatabaseConnectionError(
-            f"LadybugDB cannot be loaded: {error}. It needs OpenSSL 3. On macOS run `brew install "
-            "openssl@3`; on Windows put libssl-3-x64.dll and libcrypto-3-x64.dll on the PATH."
+            f"LadybugDB cannot be loaded: {cause}. It needs OpenSSL 3. {openssl.advice()}"
         ) from None
     return ladybug
 

@@ -24,3 +24,5 @@ class Event:
     has_failed: bool = False
     files: tuple[str, ...] = ()
     is_edit: bool = False
+    # On a `stop`: a hook asked for the turn that ends here, so no further one can be asked for.
+    is_extra_turn: bool = False

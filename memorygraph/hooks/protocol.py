@@ -1,53 +1,96 @@
-"""Reads a client's event, and words the answer as that client expects it."""
+"""Turns any client's event into an `Event`, and words the answer as that client expects it."""
 
 import json
 import os
+import threading
+import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, Protocol
 
 from memorygraph.formats.decoding import decode
+from memorygraph.hooks.clients import claude, codex, copilot, cursor, gemini, opencode
+from memorygraph.hooks.clients.fields import Json, clean, text_in
 from memorygraph.hooks.events import Event
-from memorygraph.models.fields import UNSTORABLE
+
+# Hooks that a client runs for one event all begin within this time.
+ECHO_SECONDS = 10
+
+
+class Dialect(Protocol):
+    """What each module of `clients` has."""
+
+    def read(self, said: Json, base: Event) -> Event | None:
+        """Complete `base`, which has the fields that all events share, or ignore the event."""
+
+    def reply(self, said: Json, event: Event, text: str) -> Json:
+        """Word a text for the agent. After a `stop`, that asks for one more turn."""
+
+
+DIALECTS: dict[str, Dialect] = {
+    "claude-code": claude,
+    "codex": codex,
+    "copilot": copilot,
+    "cursor": cursor,
+    "gemini": gemini,
+    "opencode": opencode,
+}
+
+# The latest events by their hash, each with the flags of the hook that brought it, and when.
+_latest: dict[int, tuple[str, float]] = {}
+_latest_lock = threading.Lock()
 
 
 def answer(arguments: Mapping[str, Any], tell: Callable[[Event], str]) -> bytes:
-    """Give what the hook prints. Its `event` and its `folder` come as bytes in hexadecimal."""
+    """Give what the hook prints. Its `event`, `folder` and `flags` come as bytes in hexadecimal."""
     try:
         said = json.loads(decode(bytes.fromhex(arguments["event"])))
     except (ValueError, RecursionError):
         return b""
-    folder = os.fsdecode(bytes.fromhex(arguments["folder"]))
-    event = _read(said, folder) if isinstance(said, dict) else None
-    if not event or not (text := tell(event)):
+    flags = os.fsdecode(bytes.fromhex(arguments.get("flags", "")))
+    event = read(said, flags, os.fsdecode(bytes.fromhex(arguments["folder"])))
+    if not event or _is_echo(event, flags):
         return b""
-    output = {"hookEventName": said["hook_event_name"], "additionalContext": text}
-    return json.dumps({"hookSpecificOutput": output}).encode() + b"\n"
+    text = tell(event)
+    if not text or event.kind in ("compact", "end") or event.is_extra_turn:
+        return b""
+    return json.dumps(DIALECTS[event.client].reply(said, event, text)).encode() + b"\n"
 
 
-def _read(said: dict[str, Any], folder: str) -> Event | None:
-    name = said.get("hook_event_name")
-    given, response = (said.get(key) for key in ("tool_input", "tool_response"))
-    given, response = (part if isinstance(part, dict) else {} for part in (given, response))
-    common: dict[str, Any] = {
-        "client": "claude-code",
-        "folder": _text(said.get("cwd")) or _text(folder),
-        "conversation": str(said.get("session_id") or ""),
-        "agent": _text(said.get("agent_id")),
-    }
-    if name == "SessionStart":
-        return Event("start", is_after_compaction=said.get("source") == "compact", **common)
-    if name == "UserPromptSubmit":
-        return Event("prompt", text=_text(said.get("prompt")), **common)
-    code = response.get("exit_code") or response.get("exitCode")
-    if name == "PostToolUseFailure" or (name == "PostToolUse" and code):
-        parts = (said.get("error"), response.get("stdout"), response.get("stderr"))
-        output = "\n".join(map(_text, parts))
-        return Event("command", text=output, has_failed=not said.get("is_interrupt"), **common)
-    path = _text(given.get("file_path") or given.get("notebook_path"))
-    if path and name in ("PreToolUse", "PostToolUse"):
-        return Event("file", files=(path,), is_edit=said.get("tool_name") != "Read", **common)
-    return None
+def read(said: object, flags: str, folder: str) -> Event | None:
+    """Make the neutral event. `folder` serves when the client names none."""
+    if not isinstance(said, dict):
+        return None
+    client = dict(pairwise(flags.split())).get("--client", "claude-code")
+    if client == "claude-code":
+        client = _sender(said)
+    if client not in DIALECTS:
+        return None
+    base = Event(
+        "start",
+        client,
+        folder=text_in(said, "cwd") or clean(folder),
+        conversation=text_in(said, "conversation_id", "session_id", "sessionId"),
+        agent=text_in(said, "agent_id", "agentId", "subagent_id"),
+    )
+    return DIALECTS[client].read(said, base)
 
 
-def _text(value: object) -> str:
-    return UNSTORABLE.sub(" ", value) if isinstance(value, str) else ""
+def _sender(said: Json) -> str:
+    """Cursor and Copilot also run the hooks in Claude Code's settings, with their own fields."""
+    if "workspace_roots" in said:
+        return "cursor"
+    if "timestamp" in said and "permission_mode" not in said:
+        return "copilot"
+    return "claude-code"
+
+
+def _is_echo(event: Event, flags: str) -> bool:
+    """Tell whether another of our hooks, such as the user's beside a project's, just brought it."""
+    key, now = hash(replace(event, client="")), time.monotonic()
+    with _latest_lock:
+        for old in [old for old, (_, then) in _latest.items() if now - then > ECHO_SECONDS]:
+            del _latest[old]
+        first_flags, _ = _latest.setdefault(key, (flags, now))
+    return first_flags != flags

@@ -1,4 +1,4 @@
-"""`memorygraph hook`: passes a Claude Code event to the daemon, and prints what that answers.
+"""`memorygraph hook`: passes a client's event to the daemon, and prints what that answers.
 
 It runs before every prompt and every read of a file, so the usual path imports nothing: not even
 `json` or `socket`, which would double its time. The first run leaves a note of where the daemon
@@ -12,6 +12,7 @@ import zlib
 
 MAX_EVENT_BYTES = 8 * 2**20
 SECONDS = 8
+GREETING_SECONDS = 0.5
 
 
 def main() -> None:
@@ -19,13 +20,15 @@ def main() -> None:
     try:
         event = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_EVENT_BYTES)
         folder = os.fsencode(os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
+        flags = os.fsencode(" ".join(sys.argv[2:]))
+        arguments = {"event": event.hex(), "folder": folder.hex(), "flags": flags.hex()}
         note = _note_path()
         try:
-            answer = _quickly(note, event, folder)
+            answer = _quickly(note, arguments)
         except TimeoutError:
             raise
         except (OSError, ValueError):
-            answer = _thoroughly(note, event, folder)
+            answer = _thoroughly(note, arguments)
         os.write(1, bytes.fromhex(answer))
     except BaseException as error:
         os.write(2, ascii(f"memorygraph hook: {error}").encode() + b"\n")
@@ -44,26 +47,48 @@ def _note_path() -> str:
     return os.path.join(home, "run", f"hook-{key:08x}")
 
 
-def _quickly(note: str, event: bytes, folder: bytes) -> str:
+def _quickly(note: str, arguments: dict[str, str]) -> str:
     with open(note, "rb") as file:
         address, greeting, request = file.read().split(b"\n", 2)
-    request = request.replace(b"<folder>", folder.hex().encode(), 1)
-    connection = _socket.socket(_socket.AF_UNIX)
-    connection.settimeout(SECONDS)
-    connection.connect(address)
-    connection.sendall(greeting + b"\n" + request.replace(b"<event>", event.hex().encode(), 1))
-    received = b""
-    while received.count(b"\n") < 2:
-        if not (more := connection.recv(2**16)):
+    for name, value in arguments.items():
+        request = request.replace(f"<{name}>".encode(), value.encode(), 1)
+    if address.isdigit():
+        connection = _socket.socket(_socket.AF_INET)
+        # Windows takes two seconds to refuse a connection to a daemon that has gone.
+        connection.settimeout(GREETING_SECONDS)
+        if connection.connect_ex(("127.0.0.1", int(address))):
             raise ConnectionError
-        received += more
-    _, answer = received.split(b'\n{"result":"')
+    else:
+        connection = _socket.socket(getattr(_socket, "AF_UNIX"))  # noqa: B009 (not on Windows)
+        connection.settimeout(GREETING_SECONDS)
+        connection.connect(address)
+    # Another program may have the port by now, and must not be sent the event.
+    connection.sendall(greeting + b"\n")
+    try:
+        is_ours = _line(connection).startswith(b'{"release":')
+    except TimeoutError:
+        is_ours = False
+    if not is_ours:
+        raise ConnectionError
+    connection.settimeout(SECONDS)
+    connection.sendall(request)
+    _, answer = _line(connection).split(b'{"result":"', 1)
     return answer.partition(b'"')[0].decode()
 
 
-def _thoroughly(note: str, event: bytes, folder: bytes) -> str:
+def _line(connection: _socket.socket) -> bytes:
+    received = b""
+    while not received.endswith(b"\n"):
+        if not (more := connection.recv(2**16)):
+            raise ConnectionError
+        received += more
+    return received
+
+
+def _thoroughly(note: str, arguments: dict[str, str]) -> str:
     import json
     import threading
+    from contextlib import suppress
     from pathlib import Path
 
     from memorygraph import settings, wire
@@ -73,13 +98,13 @@ def _thoroughly(note: str, event: bytes, folder: bytes) -> str:
     # The daemon goes on starting without us, and the next event finds it.
     threading.Timer(SECONDS, os._exit, [0]).start()
     client = Client(settings.load())
-    answer: str = client.call("hook", {"event": event.hex(), "folder": folder.hex()})
+    answer: str = client.call("hook", arguments)
     address = json.loads((client.settings.run_dir / wire.ADDRESS_FILE).read_bytes())
-    if "socket" in address:
-        blanks = {"event": "<event>", "folder": "<folder>"}
-        request = {"operation": "hook", "arguments": blanks, "caller": client.caller}
-        greeting = {"token": address["token"], "caller": client.caller}
-        with replacing(Path(note)) as out:
-            parts = (os.fsencode(address["socket"]), b"\n", *map(wire.encode, (greeting, request)))
-            out.buffer.write(b"".join(parts))
+    blanks = {name: f"<{name}>" for name in arguments}
+    request = {"operation": "hook", "arguments": blanks, "caller": client.caller}
+    greeting = {"token": address["token"], "caller": client.caller}
+    # On Windows this fails while another hook reads the note, which is then written next time.
+    with suppress(OSError), replacing(Path(note)) as out:
+        out.buffer.write(os.fsencode(str(address.get("socket") or address["port"])) + b"\n")
+        out.buffer.write(wire.encode(greeting) + wire.encode(request))
     return answer

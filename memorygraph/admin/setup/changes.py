@@ -5,15 +5,21 @@ import difflib
 import json
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
+from typing import TypeVar
 
 from memorygraph.disk import make_private_dir, replacing
 from memorygraph.errors import ValidationError
 from memorygraph.locations import short_name
 
 _MARKS = (codecs.BOM_UTF8[:2], codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_EMPTY = ("", "{}")
+
+Found = TypeVar("Found")
 
 
 @dataclass
@@ -23,6 +29,8 @@ class _File:
     newline: str
     before: str
     after: str
+    mode: int = 0o644
+    is_linked: bool = False
 
 
 class Changes:
@@ -31,19 +39,30 @@ class Changes:
     def __init__(self) -> None:
         self._files: dict[Path, _File] = {}
 
-    def edit(self, path: Path, change: Callable[[str], str]) -> None:
-        # A link, as into a folder of dotfiles, stays a link.
-        path = path.resolve()
+    def read(self, path: Path, reader: Callable[[str], Found]) -> Found:
+        """Give a reader the file's text, with the changes so far. An absent file is empty."""
         try:
-            file = self._files[path] = self._files.get(path) or _read(path)
-            after = change(file.after)
-            # Taking our part out of a file that is absent or blank creates nothing.
-            is_empty = after.strip() in ("", "{}")
-            file.after = file.before if is_empty and not file.before.strip() else after
-        except (OSError, ValueError, TypeError, RecursionError) as error:
+            # A link, as into a folder of dotfiles, stays a link.
+            target = path.resolve()
+            if target not in self._files:
+                self._files[target] = _read(target)
+            return reader(self._files[target].after)
+        except (OSError, ValueError, TypeError, AttributeError, RecursionError) as error:
             raise ValidationError(
                 f"Cannot use {path}: {error}. Nothing was changed. Mend that file, and try again."
             ) from None
+
+    def edit(self, path: Path, change: Callable[[str], str], mode: int = 0o644) -> None:
+        """Change a file's text. `mode` is for a new file. One that is left empty is deleted."""
+        after = self.read(path, change)
+        file = self._files[path.resolve()]
+        file.mode, file.is_linked = mode, file.is_linked or path.is_symlink()
+        if after.strip() not in _EMPTY:
+            file.after = after
+        elif file.before.strip() in _EMPTY:
+            file.after = file.before
+        else:
+            file.after = after if file.is_linked else ""
 
     def shown(self) -> str:
         """The differences, with no neighbouring lines, which could hold a secret."""
@@ -89,10 +108,18 @@ def _read(path: Path) -> _File:
 
 
 def _write(path: Path, file: _File) -> None:
-    if not file.after.strip():
+    if not file.after and not file.is_linked:
         path.unlink()
+        # So go the folders that it leaves empty.
+        with suppress(OSError):
+            for folder in takewhile(_may_go, path.parents):
+                folder.rmdir()
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path, path.stat().st_mode if path.exists() else 0o644) as out:
+    with replacing(path, path.stat().st_mode if path.exists() else file.mode) as out:
         text = file.after.replace("\n", file.newline)
         out.buffer.write(text.encode(file.encoding, errors="surrogateescape"))
+
+
+def _may_go(folder: Path) -> bool:
+    return not any(kept.resolve().is_relative_to(folder) for kept in (Path.cwd(), Path.home()))

@@ -1,15 +1,29 @@
 """Commands that bring the memory to the agents: setup, hook and briefing."""
 
 import sys
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from memorygraph.client.client import Client
+from memorygraph.errors import ConfigurationError
 from memorygraph.interfaces import output
 
-CLIENTS = ("claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini", "windsurf")
+if TYPE_CHECKING:
+    from memorygraph.admin.setup.plan import Plan
+
+CLIENTS = (
+    "claude-code",
+    "claude-desktop",
+    "codex",
+    "copilot",
+    "cursor",
+    "gemini",
+    "opencode",
+    "vscode",
+    "windsurf",
+)
 WEB = "claude-code-web"
 TIMINGS = ("immediate", "on-commit", "session-end", "none")
 
@@ -19,7 +33,15 @@ TIMINGS = ("immediate", "on-commit", "session-end", "none")
 @click.option(
     "--scope", type=click.Choice(["user", "project"]), default="user", help="Default: user."
 )
-@click.option("--hooks/--no-hooks", default=None, help="Claude Code's hooks. Default: ask, or yes.")
+@click.option(
+    "--hooks/--no-hooks", default=None, help="Show memories unasked. Default: ask, or yes."
+)
+@click.option(
+    "--allow/--no-allow",
+    default=True,
+    help="Let agents call the tools without asking, but for delete_memory and query_graph. "
+    "Default: yes.",
+)
 @click.option(
     "--protocol",
     "--timing",
@@ -37,78 +59,107 @@ def setup(
     name: str | None,
     scope: str,
     hooks: bool | None,
+    allow: bool,
     timing: str | None,
     source: str | None,
     dry_run: bool,
     yes: bool,
     remove: bool,
 ) -> None:
-    """Register the server with a CLIENT, or with every one that is installed.
+    """Register the server with a CLIENT, or with every one that is installed, and try it.
 
-    CLIENT is claude-code, claude-desktop, cursor, vscode, codex, gemini, windsurf, or
-    claude-code-web.
+    CLIENT is claude-code, claude-desktop, codex, copilot, cursor, gemini, opencode, vscode,
+    windsurf, or claude-code-web.
     """
-    from memorygraph.admin.setup import clients, edits
-    from memorygraph.admin.setup.changes import Changes
+    from memorygraph.admin.setup import clients, web
+    from memorygraph.admin.setup.plan import Plan
+    from memorygraph.interfaces.mcp.tools import CYPHER
 
-    changes, project = Changes(), Path([".", *client.caller["project"]][-1])
-    command = None if remove else _command()
-    asks = sys.stdin.isatty() and not (yes or dry_run or remove)
+    plan = Plan(project_folder(client), scope, list(CYPHER))
     names = [name] if name else list(filter(clients.is_installed, CLIENTS)) or [CLIENTS[0]]
     if name == WEB:
-        if not source and not remove:
-            raise click.UsageError(
-                "Give --source: the git URL or path to install MemoryGraph from."
-            )
-        changes.edit(
-            project / edits.WEB_SCRIPT, lambda _: edits.web_script(None if remove else source)
-        )
-        changes.edit(
-            project / ".claude/settings.json", partial(edits.web_hook, is_wanted=not remove)
-        )
         names = []
-    for places in (clients.places(each, project if scope == "project" else None) for each in names):
-        if not places.servers:
-            if name:
-                raise click.UsageError(f"{name} has no settings for a project. Use --scope user.")
-        elif places.servers.suffix == ".toml":
-            changes.edit(places.servers, partial(edits.toml_server, command=command))
+        if remove:
+            web.remove(plan.changes, plan.project)
+        elif source:
+            web.add(plan.changes, plan.project, source)
         else:
-            changes.edit(
-                places.servers, partial(edits.json_server, key=places.key, command=command)
-            )
-        if places.hooks and hooks is None:
-            hooks = not asks or click.confirm("Show memories unasked, by hooks?", True, err=True)
-        if places.hooks and hooks:
-            changes.edit(places.hooks, partial(edits.hooks, command=command))
-        if places.instructions and asks and not timing:
-            question = f"When should {places.instructions.name} tell agents to store?"
-            timing = click.prompt(question, TIMINGS[0], type=click.Choice(TIMINGS), err=True)
-        if places.instructions and timing != "none":
-            changes.edit(places.instructions, partial(edits.protocol, timing=timing, remove=remove))
-    if not (shown := changes.shown()):
+            raise click.UsageError("Give --source: the git URL or path to install from.")
+    elif name and not plan.places(name):
+        raise click.UsageError(f"{name} has no settings for a project. Use --scope user.")
+    elif remove:
+        plan.remove(names if name else list(CLIENTS))
+    elif scope == "project" and not client.caller["project"]:
+        raise click.UsageError("This folder is no project. Run this in one, or use --scope user.")
+    else:
+        if sys.stdin.isatty() and not (yes or dry_run):
+            hooks, timing = _ask(plan, names, hooks, timing)
+        for each in names:
+            plan.add(each, with_hooks=hooks is not False, allows=allow, timing=timing)
+    if not (shown := plan.changes.shown()):
         output.note("Nothing to change.")
         return
     output.reply(shown)
-    if not dry_run:
-        output.confirm("Make these changes?", yes)
-        for copy in changes.make(client.settings.home / "backups/setup"):
-            output.note(f"The file as it was: {copy}")
-        output.note("Done. Restart the client, so that it reads its settings.")
+    if dry_run:
+        return
+    output.confirm("Make these changes?", yes)
+    for copy in plan.changes.make(client.settings.home / "backups/setup"):
+        output.note(f"The file as it was: {copy}")
+    if not remove:
+        _prove(plan, names)
+    output.note("Done. Restart the client, so that it reads its settings.")
 
 
-def _command() -> list[str]:
-    """How to start this very installation, whatever the client's PATH is."""
-    import shutil
-    import sysconfig
+def project_folder(client: Client) -> Path:
+    names = client.caller["project"]
+    return Path(names[-1]) if names else Path.cwd().resolve()
 
-    script = shutil.which("memorygraph", path=sysconfig.get_path("scripts"))
-    return [script] if script else [sys.executable, "-m", "memorygraph"]
+
+def _ask(
+    plan: "Plan", names: list[str], hooks: bool | None, timing: str | None
+) -> tuple[bool | None, str | None]:
+    """Ask what the flags have left open, if it matters to one of the clients."""
+    places = [found for found in map(plan.places, names) if found]
+    if hooks is None and any(found.hooks for found in places):
+        hooks = click.confirm("Show memories unasked, by hooks?", True, err=True)
+    if not timing and any(found.instructions for found in places):
+        question = "When should agents store what they learn?"
+        timing = click.prompt(question, TIMINGS[0], type=click.Choice(TIMINGS), err=True)
+    return hooks, timing
+
+
+def _prove(plan: "Plan", names: list[str]) -> None:
+    """Start each entry that was written, and name the steps that are left."""
+    from memorygraph.admin.setup.proof import Prover
+
+    prover, failures = Prover(Path.cwd()), []
+    for name in names:
+        if (places := plan.places(name)) and (entry := plan.entry(name, places)):
+            try:
+                output.note(f"{name}: {prover.prove(entry)}.")
+            except ConfigurationError as error:
+                failures.append(f"{name}: {error.message}")
+    if plan.steps:
+        output.note("\n  ".join(["Left for you:", *plan.steps]))
+    if failures:
+        lead = "The files were written, but the server does not work yet."
+        advice = "When that is mended, `memorygraph doctor` checks again."
+        raise ConfigurationError("\n".join([lead, *failures, advice]))
 
 
 @click.command()
-def hook() -> None:
-    """Answer a Claude Code event on standard input. It always exits with 0."""
+@click.option(
+    "--client",
+    type=click.Choice(["claude-code", "codex", "copilot", "cursor", "gemini", "opencode"]),
+    help="Whose event it is. Default: claude-code.",
+)
+@click.option(
+    "--scope",
+    type=click.Choice(["user", "project"]),
+    help="Where the hook is registered. An event that both scopes bring is answered once.",
+)
+def hook(client: str | None, scope: str | None) -> None:
+    """Answer a client's event on standard input. It always exits with 0."""
     from memorygraph.interfaces import hook as front
 
     front.main()

@@ -7,6 +7,7 @@ import click
 from memorygraph.client.client import Client
 from memorygraph.errors import DamagedStoreError, MemoryGraphError
 from memorygraph.interfaces import output
+from memorygraph.interfaces.cli import agents
 from memorygraph.text import numbers
 
 
@@ -94,7 +95,9 @@ def compact(client: Client) -> None:
 @output.json_option
 @click.pass_obj
 def doctor(client: Client, as_json: bool) -> None:
-    """Check the daemon, the store, the index, the backups and the model."""
+    """Check the daemon, the store, the index, the backups, the model and each client's entry."""
+    from memorygraph.admin.setup import proof
+
     try:
         health = client.call("health")
         findings = [{"part": "daemon", "state": f"process {health['daemon_pid']}", "fix": ""}]
@@ -106,6 +109,7 @@ def doctor(client: Client, as_json: bool) -> None:
         findings.append(
             {"part": "home", "state": "others can write to it", "fix": f"chmod 700 {home}"}
         )
+    findings += proof.findings(agents.CLIENTS, agents.project_folder(client))
     if as_json:
         output.data({"findings": findings})
     for found in [] if as_json else findings:
