@@ -1,4 +1,4 @@
-"""Writes the files that are made from the code: the references, and the SDK's models."""
+"""Writes the files that are made from the code: references, the SDK's models, MCP's answers."""
 
 import inspect
 import json
@@ -10,9 +10,11 @@ import click
 
 from memorygraph.interfaces import cli
 from memorygraph.interfaces.http import rest as routes
-from memorygraph.interfaces.mcp import tools
+from memorygraph.interfaces.mcp import quick, tools
+from memorygraph.interfaces.mcp.listing import listing
 from memorygraph.models import MemoryType, RelationshipType, rest
 from memorygraph.text.differences import DIFFERENCES
+from scripts import mcp_answers
 from scripts.pages import DOCS, rewrite, table
 
 
@@ -30,7 +32,7 @@ def files() -> dict[Path, str]:
     views = ([v.method, f"`{v.path}`", v.summary, f"`{v.operation}`"] for v in routes.VIEWS)
     sections = {
         "cli": "\n\n".join(helps),
-        "tools": "\n\n".join(map(_tool, tools.listing("cypher"))),
+        "tools": "\n\n".join(map(_tool, listing("cypher"))),
         "routes": table(["Method", "Path", "Purpose", "Arguments as for"], views),
         "differences": table(
             ["Subject", "Neo4j", "LadybugDB"],
@@ -43,7 +45,10 @@ def files() -> dict[Path, str]:
     head = '"""The wire models. `make docs` generates this file from the server\'s."""'
     imports = imports.replace("\n", "\nfrom enum import StrEnum\n", 1)
     source = "\n\n".join([head, imports, models, _enum(MemoryType), _enum(RelationshipType)])
-    return made | {DOCS.parent / "sdk/memorygraphsdk/models.py": source}
+    return made | {
+        DOCS.parent / "sdk/memorygraphsdk/models.py": source,
+        quick.ANSWERS: mcp_answers.recorded(),
+    }
 
 
 def _tool(tool: dict) -> str:

@@ -7,14 +7,14 @@ import tarfile
 from memorygraph import MemoryGraph, models
 from memorygraph.backup import repairing
 from memorygraph.interfaces.http import original_cloud, rest
-from memorygraph.interfaces.mcp import tools
+from memorygraph.interfaces.mcp.listing import listing
 from scripts import generate
 from tests.support import FIXTURES, ROOT
 
 
 def interface():
     """One line for each thing that a program may rely on."""
-    for tool in tools.listing("cypher"):
+    for tool in listing("cypher"):
         schema = tool["inputSchema"]
         yield f"tool {tool['name']} requires {schema.get('required', [])}"
         for name, field in schema["properties"].items():

@@ -15,8 +15,8 @@ PROGRAMS = ("wine", "micromamba", "x86_64-w64-mingw32-ld")
 ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(PLACE / "prefix"),
     "WINEDEBUG": "-all",
-    # NumPy needs the real C runtime, and nothing here needs Mono or Gecko.
-    "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=",
+    # NumPy needs the real C runtime, and nothing here needs Mono, Gecko or a debugger.
+    "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=;winedbg.exe=",
 }
 
 
@@ -25,14 +25,14 @@ def run(*command):
 
 
 def wine(*command):
-    """Run a Windows program. Its output goes by a file, since a daemon would keep a pipe open."""
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-        done = subprocess.run(["wine", *map(str, command)], env=ENVIRONMENT, **streams)
-        log.seek(0)
-        print(log.read(), end="")
-    if done.returncode:
-        sys.exit(done.returncode)
+    """Run a Windows program. Under Wine, Python starts only if its streams are pipes."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    process = subprocess.Popen(["wine", *map(str, command)], env=ENVIRONMENT, **pipes)
+    process.stdin.close()
+    for line in process.stdout:
+        print(line.decode(errors="replace").rstrip(), flush=True)
+    if process.wait():
+        sys.exit(process.returncode)
 
 
 def rename_openssl():
@@ -67,6 +67,8 @@ def prepare():
     run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *for_windows, "python=3.12")
     rename_openssl()
     add_random_numbers()
+    # Wine 8 cannot answer this module's queries. Without it, `platform` asks in another way.
+    (PYTHON / "DLLs/_wmi.pyd").unlink()
     wine(PYTHON / "python.exe", "-m", "venv", VENV)
     (PLACE / "ready").touch()
 

@@ -1,11 +1,7 @@
 """The command itself: its global flags, serving MCP, and looking after the daemon."""
 
-import gc
 import re
-import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -15,7 +11,7 @@ from memorygraph import __version__, locations, settings
 from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.errors import MemoryGraphError
-from memorygraph.interfaces import output
+from memorygraph.interfaces import output, starting
 
 _SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY")
 
@@ -68,13 +64,10 @@ def memorygraph(
     }
     config = settings.load(flags)
     client = context.obj = Client(config)
-    if config.backend == "sqlite":
-        output.note(
-            f"The sqlite backend is served by the graph store {config.location.shown}. "
-            f"{config.sqlite_path} is brought in once, if it exists, and is never changed."
-        )
-    if config.backend == "auto":
-        output.note(f"The auto backend chose {config.location.engine}: {config.location.shown}")
+    if not (context.invoked_subcommand or show_config or health or health_json):
+        starting.serve(config)
+    if notice := starting.backend_notice(config):
+        output.note(notice)
     if show_config:
         _show_config(config)
         context.exit()
@@ -82,12 +75,6 @@ def memorygraph(
         report = _health(client, health_timeout)
         (output.data if health_json else _show_health)(report)
         context.exit(0 if report["connected"] else 1)
-    if not context.invoked_subcommand:
-        with _importing_quickly():
-            from memorygraph.interfaces.mcp import server
-        if sys.stdin.isatty():
-            output.note("Serving MCP on stdio. For the commands, run `memorygraph --help`.")
-        server.serve(client)
 
 
 @memorygraph.command()
@@ -100,24 +87,6 @@ def stop(client: Client, as_json: bool) -> None:
         output.data({"stopped": bool(pid), "pid": pid})
     else:
         output.note(f"Stopped the daemon (process {pid})." if pid else "No daemon is running.")
-
-
-@contextmanager
-def _importing_quickly() -> Iterator[None]:
-    """Importing `mcp` is most of the time to the handshake.
-
-    It makes next to no garbage, and defines some 600 models of which we use a few.
-    """
-    gc.disable()
-    from pydantic import BaseModel
-
-    BaseModel.model_config["defer_build"] = True
-    try:
-        yield
-    finally:
-        del BaseModel.model_config["defer_build"]
-        gc.freeze()
-        gc.enable()
 
 
 def _show_config(config: settings.Settings) -> None:

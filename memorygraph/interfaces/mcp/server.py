@@ -1,24 +1,21 @@
-"""MCP on stdio. It lists the tools itself, and passes each call on to the service."""
+"""The MCP server as the SDK runs it, in the daemon and over HTTP."""
 
-import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server
-from mcp.server.stdio import stdio_server
 
 from memorygraph import __version__
-from memorygraph.client.client import Client
 from memorygraph.errors import MemoryGraphError, ValidationError
 from memorygraph.interfaces.mcp import tools
+from memorygraph.interfaces.mcp.listing import listing
+from memorygraph.interfaces.mcp.prompts import INSTRUCTIONS, PROMPTS
 from memorygraph.models.kinds import suggestion
 
 # The name that memorygraphMCP announced, which clients may have stored.
 SERVER_NAME = "claude-memory"
-WARM_UP_SECONDS = 0.1
-
 
 # Given the HTTP request if there is one, a tool's name and its arguments, it gives the reply.
 Answer = Callable[[Any, str, Mapping[str, Any]], str]
@@ -29,8 +26,7 @@ def build(profile: str, answer: Answer) -> Server[Any]:
     answered = tools.EXTENDED | tools.PROFILES[profile]
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
-        listed = tools.listing(profile)
-        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in listed])
+        return types.ListToolsResult(tools=list(map(types.Tool.model_validate, listing(profile))))
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -49,22 +45,23 @@ def build(profile: str, answer: Answer) -> Server[Any]:
     return Server(
         SERVER_NAME,
         version=__version__,
-        instructions=tools.INSTRUCTIONS,
+        instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=_get_prompt,
     )
 
 
-def serve(client: Client) -> None:
-    """Serve until the input ends."""
-    server = build(client.settings.profile, lambda _, name, arguments: client.text(name, arguments))
+async def _list_prompts(_: object, __: object) -> types.ListPromptsResult:
+    listed = [types.Prompt(name=name, description=p.description) for name, p in PROMPTS.items()]
+    return types.ListPromptsResult(prompts=listed)
 
-    async def run() -> None:
-        async with stdio_server() as (reader, writer):
-            # The daemon starts once the handshake is out of the way.
-            warming = threading.Timer(WARM_UP_SECONDS, client.warm_up)
-            warming.daemon = True
-            warming.start()
-            await server.run(reader, writer, server.create_initialization_options())
 
-    anyio.run(run)
+async def _get_prompt(_: object, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if params.name not in PROMPTS:
+        hint = suggestion(params.name, PROMPTS)
+        raise MCPError(types.INVALID_PARAMS, f"Unknown prompt: {params.name[:100]!r}.{hint}")
+    description, text = PROMPTS[params.name]
+    message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+    return types.GetPromptResult(description=description, messages=[message])

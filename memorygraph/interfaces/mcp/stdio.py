@@ -1,0 +1,121 @@
+"""A window's MCP server. It stays small and starts at once, as it never imports the SDK.
+
+It answers the handshake and the lists from a record, and has the SDK in the daemon answer the rest.
+"""
+
+import json
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from memorygraph.client.client import Client
+from memorygraph.errors import MemoryGraphError
+from memorygraph.interfaces.mcp.quick import Json, QuickAnswers, is_modern, part
+from memorygraph.interfaces.mcp.roots import Roots
+
+# The daemon starts once the handshake is out of the way.
+WARM_UP_SECONDS = 0.1
+PARALLEL_CALLS = 8
+# After the input has ended, the calls under way get this long.
+CLOSING_SECONDS = 5.0
+PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
+
+
+class Window:
+    """Reads the client's messages in one thread, and relays each request in a thread of its own."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._quick = QuickAnswers(client.settings.profile)
+        self._roots = Roots(client.caller["folder"], client.work_in)
+        self._handshake: Json | None = None
+        self._under_way: dict[str | int, threading.Event] = {}
+        self._turns = threading.Semaphore(PARALLEL_CALLS)
+        self._writing = threading.Lock()
+
+    def serve(self) -> None:
+        """Serve until the input ends."""
+        warming = threading.Timer(WARM_UP_SECONDS, self._client.warm_up)
+        warming.daemon = True
+        warming.start()
+        for line in sys.stdin.buffer:
+            self._receive(line)
+        deadline = time.monotonic() + CLOSING_SECONDS
+        while self._under_way and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def _receive(self, line: bytes) -> None:
+        try:
+            message = json.loads(line.decode(errors="replace"))
+        except json.JSONDecodeError:
+            return
+        except (ValueError, RecursionError):
+            self._send({"id": None, "error": {"code": PARSE_ERROR, "message": "Parse error"}})
+            return
+        if not isinstance(message, dict):
+            return
+        if "method" not in message:
+            self._roots.hear(message)
+        elif "id" not in message or str(message["method"]).startswith("notifications/"):
+            self._notice(message)
+        elif type(message["id"]) in (str, int) and isinstance(message["method"], str):
+            self._request(message)
+        else:
+            key = message["id"] if type(message["id"]) in (str, int) else None
+            self._send(
+                {"id": key, "error": {"code": INVALID_REQUEST, "message": "Invalid request"}}
+            )
+
+    def _notice(self, notification: Json) -> None:
+        match notification["method"]:
+            case "notifications/cancelled":
+                key = part(notification, "params").get("requestId")
+                if isinstance(key, str | int) and (cancelled := self._under_way.pop(key, None)):
+                    cancelled.set()
+            case "notifications/initialized" | "notifications/roots/list_changed":
+                if "roots" in part(self._handshake, "params", "capabilities"):
+                    self._send(self._roots.question())
+
+    def _request(self, request: Json) -> None:
+        if answer := self._quick.find(request, self._handshake):
+            if request["method"] == "initialize":
+                self._handshake = request
+            self._send({"id": request["id"], **answer})
+            return
+        is_call = request["method"] == "tools/call"
+        if is_call and (question := self._roots.question_within(request)):
+            self._send({"id": request["id"], "result": question})
+            return
+        cancelled = self._under_way[request["id"]] = threading.Event()
+        threading.Thread(target=self._relay, args=[request, cancelled], daemon=True).start()
+
+    def _relay(self, request: Json, cancelled: threading.Event) -> None:
+        handshake = None if is_modern(request) else self._handshake
+        try:
+            self._roots.wait()
+            with self._turns:
+                answer = self._client.relay(request, handshake, cancelled)
+        except MemoryGraphError as error:
+            answer = _failure(request, error.message)
+        except Exception as error:
+            answer = _failure(request, f"Unexpected {error!r}.")
+        if not cancelled.is_set():
+            self._send(answer)
+        if self._under_way.get(request["id"]) is cancelled:
+            self._under_way.pop(request["id"], None)
+
+    def _send(self, message: Json) -> None:
+        line = json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")) + "\n"
+        # A client that has gone ends our input too.
+        with self._writing, suppress(OSError):
+            sys.stdout.buffer.write(line.encode())
+            sys.stdout.buffer.flush()
+
+
+def _failure(request: Json, reason: str) -> Json:
+    """Answer a request that did not reach the SDK. An agent sees the reason only in a result."""
+    if request["method"] != "tools/call":
+        return {"id": request["id"], "error": {"code": INTERNAL_ERROR, "message": reason}}
+    result = {"content": [{"type": "text", "text": reason}], "isError": True}
+    return {"id": request["id"], "result": result | {"resultType": "complete"}}

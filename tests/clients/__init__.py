@@ -1,0 +1,1 @@
+"""Conversations of the real agent clients with a scripted model, offline."""

@@ -1,0 +1,55 @@
+"""With only what `setup` writes, each client stores, recalls and hears every hook."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.clients.programs import PROGRAMS
+from tests.support import ROOT, tool_path
+
+HOOKS = ("AT_START", "AT_PROMPT", "AT_READ", "AT_EDIT", "AT_FAILURE")
+
+
+def converse(folder, client, *scopes):
+    tool_path("clients")
+    for name in ("home", "project", "tmp"):
+        (folder / name).mkdir()
+    env = {
+        "HOME": folder / "home",
+        "TMPDIR": folder / "tmp",
+        "PATH": f"/usr/bin:/bin:/usr/sbin:/sbin:{Path(shutil.which('node')).parent}",
+        "LANG": "C.UTF-8",
+        "SHELL": "/bin/bash",
+        "PYTHONPATH": ROOT,
+        "HF_HUB_OFFLINE": "1",
+        # A client that dropped this would open a second store.
+        "MEMORYGRAPH_HOME": folder / "elsewhere",
+        "MEMORY_EMBEDDING_MODEL": tool_path("model"),
+    }
+    as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
+    offline = ["unshare", "--net", *as_root, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    command = [*offline, sys.executable, "-m", "tests.clients.conversation", client, *scopes]
+    done = subprocess.run(command, env=env, cwd=folder / "project", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    (folder / "outcome.json").write_text(done.stdout)
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("scopes", [["user"], ["project"]], ids="+".join)
+@pytest.mark.parametrize("client", PROGRAMS)
+def test_a_conversation(tmp_path, client, scopes):
+    outcome = converse(tmp_path, client, *scopes)
+    first, last = outcome["requests"][0], outcome["requests"][-1]
+    assert [hook for hook in HOOKS if hook not in last] == []
+    assert "stored successfully" in last
+    assert "Found 1 relevant" in last or "Floats drift" in outcome["requests"][2]
+    assert "Money is in cents" in outcome["briefing"]
+    # Deleting was not allowed in advance, and nobody was there to ask.
+    assert "Releases are cut" in outcome["briefing"]
+    assert outcome["has_daemon"]
+    assert "Start here. Find memories" in first
