@@ -1,6 +1,6 @@
 import pytest
 
-from memorygraph.projects import identify
+from memorygraph.projects import identify, working_in
 
 
 def repository(path, remote=None):
@@ -34,3 +34,23 @@ def test_checkouts_share_memories_and_namesakes_do_not(agent, tmp_path):
     assert agent.beside(worktree).store("Use tabs") == ours != theirs
     assert agent.beside(worktree).recall("tabs") == [ours, theirs]
     assert agent.recall("tabs", project_path=str(worktree)) == [ours]
+
+
+def test_the_home_folder_and_an_empty_git_folder_are_no_project(home):
+    repository(home.path, "git@example.com:ana/dotfiles")
+    (home.project / ".git").mkdir()
+    (inner := home.project / "inner").mkdir()
+    assert working_in(str(home.path)) == working_in("/") == []
+    assert working_in(str(inner)) == [str(inner)]
+
+
+def test_a_subfolder_of_a_known_project_without_git_belongs_to_it(agent, home):
+    inner, older = home.project / "src/app", home.project / "older"
+    for folder in (inner, older):
+        folder.mkdir(parents=True)
+    own = agent.beside(older).store("Use spaces", type="decision")
+    assert agent.beside(inner).tool("briefing") == ""
+    key = agent.store("Use tabs", type="decision")
+    assert key in agent.beside(inner).tool("briefing")
+    assert agent.memory(agent.beside(inner).store("Use make"))["project"] == str(home.project)
+    assert own in agent.beside(older).tool("briefing")

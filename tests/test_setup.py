@@ -35,6 +35,7 @@ def files(home):
         ("vscode", "user", ".config/Code/User/mcp.json", "servers"),
         ("codex", "user", ".codex/config.toml", "mcp_servers"),
         ("gemini", "user", ".gemini/settings.json", "mcpServers"),
+        ("copilot", "user", ".copilot/mcp-config.json", "mcpServers"),
         ("windsurf", "user", ".codeium/windsurf/mcp_config.json", "mcpServers"),
     ],
 )
@@ -43,16 +44,19 @@ def test_each_client_once_and_back(home, client, scope, file, key):
     (home.path / file).parent.mkdir(parents=True, exist_ok=True)
     (home.path / file).write_text('model = "x" # mine\n' if is_toml else '{\n  "model": "x"\n}\n')
     before, command = files(home), ("setup", client, "--scope", scope)
-    assert COMMAND in home.run(*command, "--dry-run").stdout
+    assert "memorygraph" in home.run(*command, "--dry-run").stdout
     home.run(*command, code=1)
     assert files(home) == before
-    home.run(*command, "--yes")
+    assert "lists 9 tools and opens the store" in home.run(*command, "--yes").stderr
     found = (tomllib if is_toml else json).loads((home.path / file).read_text())
-    assert (found["model"], found[key]["memorygraph"]["command"]) == ("x", COMMAND)
+    assert (found["model"], found[key]["memorygraph"]["command"]) == (
+        "x",
+        COMMAND if scope == "user" else "sh",
+    )
     assert [p.read_bytes() for p in home.data.glob("backups/setup/*")] == [before[file]]
     assert home.run(*command, "--yes").stderr == "Nothing to change.\n"
     home.run(*command, "--yes", "--remove")
-    assert {name: text for name, text in files(home).items() if text != b"{}\n"} == before
+    assert files(home) == before
 
 
 def test_comments_line_ends_and_secrets_are_left_alone(home):
@@ -77,7 +81,11 @@ def test_the_originals_entry_and_other_hooks_stay(home):
     (notes := home.path / ".claude/CLAUDE.md").write_text("# Mine\n")
     home.run("setup", "--yes", "--timing", "on-commit")
     entry = json.loads((home.path / ".claude.json").read_text())["mcpServers"]["memorygraph"]
-    assert entry == old | {"command": COMMAND, "args": ["--profile", "extended"]}
+    assert entry == old | {
+        "command": COMMAND,
+        "args": ["--profile", "extended"],
+        "alwaysLoad": True,
+    }
     hooks = json.loads(settings.read_text())["hooks"]
     assert [group["hooks"][0]["command"] for group in hooks["SessionStart"]] == [
         "date",

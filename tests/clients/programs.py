@@ -124,7 +124,7 @@ class Gemini:
             "telemetry": {"enabled": False},
         }
         write(home / ".gemini/settings.json", settings)
-        rule = '[[rule]]\ntoolName = ["run_shell_command", "write_file"]\ndecision = "allow"\npriority = 100\n'
+        rule = '[[rule]]\ntoolName = ["run_shell_command", "write_file"]\ndecision = "allow"\npriority = 100\nallowRedirection = true\n'
         write(home / ".gemini/policies/own-tools.toml", rule)
 
     def trust(self, home, project):

@@ -40,16 +40,18 @@ def converse(folder, client, *scopes):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("scopes", [["user"], ["project"]], ids="+".join)
+@pytest.mark.parametrize("scope", ["user", "project"])
 @pytest.mark.parametrize("client", PROGRAMS)
-def test_a_conversation(tmp_path, client, scopes):
-    outcome = converse(tmp_path, client, *scopes)
-    first, last = outcome["requests"][0], outcome["requests"][-1]
+def test_a_conversation(tmp_path, client, scope):
+    outcome = converse(tmp_path, client, scope)
+    first, after_store, after_recall, *_, last = outcome["requests"]
+    assert "Start here. Find memories" in first, "the tools are there from the first request"
+    assert first.count("AT_START") == 1
     assert [hook for hook in HOOKS if hook not in last] == []
-    assert "stored successfully" in last
-    assert "Found 1 relevant" in last or "Floats drift" in outcome["requests"][2]
-    assert "Money is in cents" in outcome["briefing"]
-    # Deleting was not allowed in advance, and nobody was there to ask.
-    assert "Releases are cut" in outcome["briefing"]
+    assert "stored successfully" in after_store
+    assert after_recall.count("Floats drift") > after_store.count("Floats drift")
+    assert "Money is in cents" in outcome["briefing"], "it is in this store, and this project"
+    assert "Releases are cut" in outcome["briefing"], "deleting needs a person's consent"
     assert outcome["has_daemon"]
-    assert "Start here. Find memories" in first
+    # Codex runs the agent's own `memorygraph recall` in a sandbox.
+    assert ("sandbox, which" if client == "codex" else "1. Releases are cut") in last

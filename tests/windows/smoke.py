@@ -59,7 +59,7 @@ class Smoke(unittest.TestCase):
         self.assertIn("Sockets leak → 日本語", run("recall", "sockets"))
 
     def test_a_purge_leaves_no_text_behind(self):
-        run("delete", store("The password is zqxjkvbw"), "--purge", "--yes")
+        run("delete", store("The password is zqxjkvbw"), "--purge")
         run("stop")
         files = [file for file in (HOME / ".memorygraph").rglob("*") if file.is_file()]
         self.assertEqual([file for file in files if b"zqxjkvbw" in file.read_bytes()], [])
