@@ -73,7 +73,8 @@ def converse(name, scopes):
         Call(f"{client.prefix}delete_memory", {"memory_id": "a"}),
     ]
     # Gemini CLI reads a project's settings only in the folder where it is started.
-    run(*client.command(PROMPT), cwd=project if "project" in scopes else project / "src")
+    is_at_root = name == "gemini" and "project" in scopes
+    run(*client.command(PROMPT), cwd=project if is_at_root else project / "src")
     has_daemon = json.loads(run(COMMAND, "stop", "--json"))["stopped"]
     return {
         "requests": model.requests,
