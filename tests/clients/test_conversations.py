@@ -12,7 +12,8 @@ import pytest
 from tests.clients.programs import PROGRAMS
 from tests.support import ROOT, tool_path
 
-HOOKS = ("AT_START", "AT_PROMPT", "AT_READ", "AT_EDIT", "AT_FAILURE")
+# What the model must receive after it stores, recalls, reads, edits and runs a failing command.
+BROUGHT_BY_STEPS = ("stored successfully", "Floats drift", "AT_READ", "AT_EDIT", "AT_FAILURE")
 
 
 def converse(folder, client, *scopes):
@@ -44,12 +45,12 @@ def converse(folder, client, *scopes):
 @pytest.mark.parametrize("client", PROGRAMS)
 def test_a_conversation(tmp_path, client, scope):
     outcome = converse(tmp_path, client, scope)
-    first, after_store, after_recall, *_, last = outcome["requests"]
+    first, last = outcome["requests"][0], outcome["requests"][-1]
     assert "Start here. Find memories" in first, "the tools are there from the first request"
-    assert first.count("AT_START") == 1
-    assert [hook for hook in HOOKS if hook not in last] == []
-    assert "stored successfully" in after_store
-    assert after_recall.count("Floats drift") > after_store.count("Floats drift")
+    assert (first.count("AT_START"), first.count("AT_PROMPT")) == (1, 1)
+    for step, text in enumerate(BROUGHT_BY_STEPS):
+        before, after = outcome["requests"][step : step + 2]
+        assert after.count(text) > before.count(text), text
     assert "Money is in cents" in outcome["briefing"], "it is in this store, and this project"
     assert "Releases are cut" in outcome["briefing"], "deleting needs a person's consent"
     assert outcome["has_daemon"]

@@ -18,6 +18,11 @@ function ask(event) {
 }
 
 export const MemoryGraph = async ({ client, directory }) => {
+  // The user and the project may both have this plugin. Only the first to load does the work.
+  const claim = Symbol.for(`memorygraph ${directory}`);
+  if (globalThis[claim]) return {};
+  globalThis[claim] = true;
+
   const sessions = new Map();
   const pending = new Set();
 
@@ -87,6 +92,7 @@ export const MemoryGraph = async ({ client, directory }) => {
       }
     },
     dispose: async () => {
+      delete globalThis[claim];
       await Promise.all(pending);
       const begun = [...sessions].filter(([, state]) => state.briefing && !state.parent);
       await Promise.all(begun.map(([id]) => tell(id, "SessionEnd")));

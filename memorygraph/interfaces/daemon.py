@@ -1,0 +1,55 @@
+"""The daemon's program: it leaves the process that started it, and serves the store and MCP."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+
+def main() -> None:
+    announce = _detach()
+    from memorygraph.daemon import server
+
+    server.main(_answer_mcp, announce)
+
+
+def _answer_mcp(relayed: Mapping[str, Any], call: Callable[[str, Mapping[str, Any]], str]) -> str:
+    """The SDK is imported only if a window needs it."""
+    from memorygraph.interfaces.mcp import exchange, server
+
+    built = server.build(relayed["profile"], lambda _, tool, arguments: call(tool, arguments))
+    return exchange.exchange(built, relayed["request"], relayed["handshake"])
+
+
+def _detach() -> Callable[[], None]:
+    """Carry on in a child process, and give the function by which it announces that it listens.
+
+    The parent ends then, with 0, or earlier in the way that the child did. The daemon is thus no
+    descendant of an agent's client, some of which end all their descendants when they close.
+    """
+    if sys.platform == "win32":
+        return lambda: None
+    reader, writer = os.pipe()
+    if not (child := os.fork()):
+        os.close(reader)
+        return lambda: _announce(writer)
+    os.close(writer)
+    if os.read(reader, 1):
+        os._exit(0)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if code < 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+    os._exit(code or 1)
+
+
+def _announce(pipe: int) -> None:
+    # The parent may have been ended already.
+    with suppress(OSError):
+        os.write(pipe, b"!")
+    os.close(pipe)
+
+
+if __name__ == "__main__":
+    main()
