@@ -1,6 +1,7 @@
 """Writes files so that a crash leaves the old state or the new one, for the owner alone to read."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,7 +24,7 @@ def replacing(path: Path, mode: int = 0o600) -> Iterator[TextIO]:
         with draft.open("w", encoding="utf-8", newline="") as out:
             yield out
             out.flush()
-            os.fsync(out.fileno())
+            sync_file(out.fileno())
         draft.chmod(mode)
         draft.replace(path)
         sync_folder(path.parent)
@@ -38,6 +39,18 @@ def signature(path: Path) -> tuple[int, int, int] | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def sync_file(descriptor: int) -> None:
+    """Put what was written on the drive itself."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync leaves it in the drive's cache. Some file systems offer nothing better.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    getattr(os, "fdatasync", os.fsync)(descriptor)
 
 
 def sync_folder(folder: Path) -> None:

@@ -3,7 +3,8 @@
 They exchange one JSON object a line. A connection opens with `{token, caller}`, which is answered
 with `{release, pid}`. Then each `{id, operation, arguments, caller, as_text}` is answered with
 `{result}` or `{error}`. A connection carries one request at a time, and closing it cancels that
-request. The operation `stop` ends the daemon.
+request. The operation `stop` ends the daemon, `hook` answers a client's event, and `mcp` has the
+MCP SDK answer a window's request.
 """
 
 import json

@@ -14,11 +14,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from memorygraph.disk import replacing, signature, sync_folder
+from memorygraph.disk import replacing, signature, sync_file, sync_folder
 from memorygraph.errors import BackendError, ReplacedStoreError
 from memorygraph.models.records import Commit
-
-_sync = getattr(os, "fdatasync", os.fsync)
 
 
 class _Heading(BaseModel):
@@ -88,7 +86,7 @@ class Journal:
             rest = memoryview(line)
             while rest:
                 rest = rest[self._file.write(rest) :]
-            synced = self._syncer.submit(_sync, self._file.fileno())
+            synced = self._syncer.submit(sync_file, self._file.fileno())
             yield
             synced.result()
         except BaseException as error:

@@ -34,15 +34,18 @@ class Client:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._idle: list[connection.Connection] = []
-        folder = _own_folder()
         self.caller: dict[str, Any] = {
-            "project": projects.working_in(folder),
-            "folder": folder.encode(errors="replace").decode(),
             "redacts": settings.redacts,
             "allow_cycles": settings.allow_cycles,
             "embeddings": settings.embeddings,
             "embedding_model": settings.embedding_model,
         }
+        self.work_in(own_folder())
+
+    def work_in(self, folder: str) -> None:
+        """Make later calls from this folder, and so in its project."""
+        shown = folder.encode(errors="replace").decode()
+        self.caller = self.caller | {"project": projects.working_in(folder), "folder": shown}
 
     def call(
         self,
@@ -62,11 +65,6 @@ class Client:
         """Run an operation, and give its result as an agent reads it."""
         message = self.message(operation, arguments or {}) | {"as_text": True}
         return str(self.send(message, deadline)["result"])
-
-    def warm_up(self) -> None:
-        """Start the daemon ahead of the first call, which reports any trouble."""
-        with suppress(OSError, errors.MemoryGraphError):
-            self._idle.append(self._connection())
 
     def close(self) -> None:
         """Let go of the daemon. A later call connects again."""
@@ -134,7 +132,7 @@ class Client:
             return connection.connect(self.settings, self.caller)
 
 
-def _own_folder() -> str:
+def own_folder() -> str:
     try:
         return os.environ.get("CLAUDE_PROJECT_DIR") or str(Path.cwd())
     except OSError:

@@ -6,7 +6,7 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,10 @@ GREETING_SECONDS = 20
 # After this long without an answer, we look whether the daemon has been suspended.
 PATIENCE_SECONDS = 2
 MAX_LOG_BYTES = 2**20
+SANDBOX_ADVICE = (
+    "It may be in an agent's sandbox, which leaves the memorygraph MCP tools working. "
+    "Use those, or run this command outside the sandbox."
+)
 
 
 class Connection:
@@ -33,14 +37,12 @@ class Connection:
             token, self.pid = address["token"], int(address["pid"])
         except (ValueError, KeyError, TypeError):
             raise ConnectionError("the daemon's address is damaged") from None
-        is_local = "socket" in address
-        if not is_local and not _is_held(run_dir):
+        if "socket" not in address and not _is_held(run_dir):
             # The daemon was killed, and another program may have its port by now.
             raise ConnectionError("the daemon's address is stale")
-        self._socket = socket.socket(socket.AF_UNIX if is_local else socket.AF_INET)
+        self._socket = _reach(address)
         self._stream = self._socket.makefile("rb")
         try:
-            self._socket.connect(address["socket"] if is_local else ("127.0.0.1", address["port"]))
             answer = self.exchange(
                 wire.encode({"token": token, "caller": caller}), GREETING_SECONDS
             )
@@ -96,6 +98,21 @@ class Connection:
                 )
 
 
+def _reach(address: dict[str, Any]) -> socket.socket:
+    try:
+        if sys.platform == "win32" or "socket" not in address:
+            return socket.create_connection(("127.0.0.1", address["port"]))
+        with ExitStack() as on_failure:
+            opened = on_failure.enter_context(socket.socket(socket.AF_UNIX))
+            opened.connect(address["socket"])
+            on_failure.pop_all()
+        return opened
+    except PermissionError as error:
+        raise DatabaseConnectionError(
+            f"This process may not connect to the daemon: {error.strerror}. {SANDBOX_ADVICE}"
+        ) from None
+
+
 def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
     """Reach a daemon that is at least as new as we are."""
     with suppress(OSError):
@@ -121,7 +138,7 @@ def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
     except OSError as error:
         raise DatabaseConnectionError(
             f"Cannot start the daemon in {settings.run_dir}: {error}. "
-            "Make that folder writable, or set MEMORYGRAPH_HOME to another."
+            f"Make that folder writable, or set MEMORYGRAPH_HOME to another. {SANDBOX_ADVICE}"
         ) from None
 
 
@@ -174,36 +191,28 @@ def _await_exit(run_dir: Path, pid: int) -> None:
 
 
 def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
-    import subprocess
     import threading
+
+    from memorygraph.client import spawning
 
     log = settings.run_dir / wire.LOG_FILE
     if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
         log.replace(log.with_suffix(".old"))
     log.touch(mode=0o600)
-    quiet = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
-    # Without these, every thread grows a heap of its own, and NumPy starts a thread a core.
-    lean = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
     with log.open("ab") as output:
-        process = subprocess.Popen(
-            [sys.executable, "-X", "utf8", "-P", "-m", "memorygraph.daemon.server"],
-            env=quiet | lean | settings.environment(),
-            cwd=settings.run_dir,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-        )
+        process = spawning.spawn(settings, output)
     # Collect it when it ends, so that it leaves no zombie behind.
     threading.Thread(target=process.wait, daemon=True).start()
     deadline = time.monotonic() + START_SECONDS
-    while process.returncode is None and time.monotonic() < deadline:
+    while not process.returncode and time.monotonic() < deadline:
+        has_listened = process.returncode == 0
         with suppress(OSError):
             return Connection(settings.run_dir, caller)
+        if has_listened:
+            raise ConnectionAbortedError("the daemon ended as soon as it had started")
         time.sleep(0.01)
     if process.returncode and process.returncode < 0:
-        raise ConnectionAbortedError(f"the daemon was ended by signal {-process.returncode}")
+        raise ConnectionAbortedError("the daemon was ended by a signal")
     last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
     if process.returncode is None:
         last_words = f"process {process.pid} did not listen within {START_SECONDS} s."

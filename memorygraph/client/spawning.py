@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from contextlib import suppress
-from functools import partial
 from typing import BinaryIO
 
 from memorygraph.engines import openssl
@@ -17,20 +16,24 @@ _LEAN = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 
 def spawn(settings: Settings, log: BinaryIO) -> subprocess.Popen[bytes]:
     """On Unix the process ends with 0 once the daemon, which is its child, listens."""
-    start = partial(
-        subprocess.Popen[bytes],
-        COMMAND,
-        env=_QUIET | _LEAN | settings.environment() | openssl.variables(),
-        cwd=settings.run_dir,
-        stdin=subprocess.DEVNULL,
-        stdout=log,
-        stderr=log,
-    )
+
+    def start(flags: int = 0) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            COMMAND,
+            env=_QUIET | _LEAN | settings.environment() | openssl.variables(),
+            cwd=settings.run_dir,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
     if sys.platform != "win32":
-        return start(start_new_session=True)
+        return start()
     # DETACHED_PROCESS would make a virtual environment's launcher open a console for its child.
     flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     # A client may end its whole job when it closes, and may or may not let us leave that job.
     with suppress(PermissionError):
-        return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
-    return start(creationflags=flags)
+        return start(flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+    return start(flags)

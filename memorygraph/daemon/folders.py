@@ -1,4 +1,4 @@
-"""Finds the project of a folder without Git: the nearest one, from itself up, that has memories."""
+"""Finds the project of a folder without Git: the nearest, from itself up, that has memories."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,36 +6,36 @@ from weakref import WeakKeyDictionary
 
 from memorygraph import errors, projects
 
+# These must work on a damaged store, or come in thousands, and have no use for a project.
+WITHOUT_PROJECT = ("health", "check", "reindex", "import_records", "apply_change", "export_page")
 # These can give a folder its first memory.
-FOUNDING = ("store_memory", "update_memory", "import_records", "apply_change", "restore")
+FOUNDING = ("store_memory", "put_memory", "update_memory", "import_records", "apply_change")
 
 
 class Folders:
-    """Remembers which folders have memories, so that the store is seldom asked."""
+    """Remembers each folder's project, so that the store is seldom asked."""
 
     def __init__(self) -> None:
-        self._has_memories: dict[Path, bool] = {}
+        self._found: dict[str, str | None] = {}
 
-    def project(self, names: list[str], has_memories: Callable[[str], bool]) -> list[str]:
+    def project(
+        self, names: list[str], first_known: Callable[[list[str]], str | None]
+    ) -> list[str]:
         """Give the names of the project that a caller's own project belongs to."""
         if not projects.is_plain_folder(names):
             return names
-        known = self._has_memories
-        for folder in projects.lineage(Path(names[0])):
-            if folder not in known:
-                try:
-                    known[folder] = has_memories(str(folder))
-                except (errors.AccessError, errors.ValidationError):
-                    known[folder] = False
-            if known[folder]:
-                return [str(folder)]
-        return names
+        folder, found = names[0], self._found
+        if folder not in found:
+            try:
+                found[folder] = first_known(list(map(str, projects.lineage(Path(folder)))))
+            except (errors.AccessError, errors.ValidationError):
+                # A team server of release 1.0 does not know the question.
+                found[folder] = None
+        return [found[folder] or folder]
 
     def notice(self, operation: str) -> None:
         if operation in FOUNDING:
-            self._has_memories = {
-                folder: True for folder, has in list(self._has_memories.items()) if has
-            }
+            self._found = {folder: name for folder, name in self._found.copy().items() if name}
 
 
 _of_backends: WeakKeyDictionary[object, Folders] = WeakKeyDictionary()

@@ -3,13 +3,15 @@
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from memorygraph import errors, projects
-from memorygraph.daemon import checkout
+from memorygraph.daemon import checkout, folders
 from memorygraph.deadline import Deadline
 from memorygraph.hooks import protocol
+from memorygraph.hooks.events import Event
 from memorygraph.hooks.notes import Notes
 from memorygraph.models.requests import StoreMemory
 from memorygraph.settings import Settings
@@ -45,11 +47,21 @@ def answer(
             raise errors.from_wire(found["error"])
         return found["result"]
 
+    def first_known(names: list[str]) -> Any:
+        return ask("first_known_project", {"names": names}, caller | {"project": []}, False)["name"]
+
+    def tell(event: Event) -> str:
+        own = projects.working_in(event.folder)
+        if (whole := folders.of(backend).project(own, first_known)) != own:
+            event = replace(event, folder=whole[0])
+        return Notes(ask, caller, settings.home, event).text()
+
     if operation == "hook" and not caller.get("identity"):
-        printed = protocol.answer(
-            message["arguments"], lambda event: Notes(ask, caller, settings.home, event).text()
-        )
-        return {"result": printed.hex()}
+        return {"result": protocol.answer(message["arguments"], tell).hex()}
+    if operation and operation not in folders.WITHOUT_PROJECT and caller.get("folder"):
+        project = folders.of(backend).project(caller.get("project", []), first_known)
+        caller = caller | {"project": project}
+        message = {**message, "caller": caller}
     names = caller.get("named_project") or caller.get("project")
     if not operation or not caller.get("folder") or not names:
         return backend.answer(message, deadline)
@@ -68,6 +80,7 @@ def answer(
             state = projects.head(root) | {"file_digests": digests} if root.is_absolute() else {}
             message = {**message, "caller": caller | {"checkout": state}}
     found = backend.answer(message, deadline)
+    folders.of(backend).notice(operation)
     if files_of := found.get("files"):
         root = Path(caller["project"][-1])
         changes = {

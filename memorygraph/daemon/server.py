@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from io import BufferedIOBase
@@ -41,14 +42,17 @@ MAX_REQUESTS = 256
 # A thread that comes back from the engine waits this long for one that is busy in Python.
 SWITCH_SECONDS = 0.0005
 
+# Given what a window relays, and a way to call a tool, it gives the line that answers.
+AnswerMcp = Callable[[Mapping[str, Any], Callable[[str, Mapping[str, Any]], str]], str]
+
 log = logging.getLogger("memorygraph.daemon")
 
 
 class Daemon:
     """Serves each connection in a thread, and leaves when it has had no client for a while."""
 
-    def __init__(self, config: Settings) -> None:
-        self._settings = config
+    def __init__(self, config: Settings, answer_mcp: AnswerMcp) -> None:
+        self._settings, self._answer_mcp = config, answer_mcp
         self._token = secrets.token_hex(16)
         self._address_file = config.run_dir / wire.ADDRESS_FILE
         self._service: Backend | None = None
@@ -61,9 +65,10 @@ class Daemon:
         self._stopping = threading.Event()
         self._socket_path: Path | None = None
 
-    def run(self) -> NoReturn:
+    def run(self, announce: Callable[[], None]) -> NoReturn:
         signal.signal(signal.SIGTERM, lambda *_: self._stopping.set())
         listener = self._listen()
+        announce()
         published = signature(self._address_file)
         threading.Thread(target=self._accept, args=[listener], daemon=True).start()
         while not self._stopping.wait(TICK_SECONDS):
@@ -86,7 +91,7 @@ class Daemon:
 
     def _listen(self) -> socket.socket:
         address: dict[str, object] = {"token": self._token, "pid": os.getpid()}
-        if wire.has_unix_sockets():
+        if sys.platform != "win32" and wire.has_unix_sockets():
             self._socket_path = _socket_path(self._settings.run_dir)
             self._socket_path.unlink(missing_ok=True)
             listener = socket.socket(socket.AF_UNIX)
@@ -98,6 +103,12 @@ class Daemon:
             address["port"] = listener.getsockname()[1]
         draft = self._settings.run_dir / f"{wire.ADDRESS_FILE}.new"
         draft.write_text(json.dumps(address), encoding="utf-8")
+        # Windows refuses this while a client is reading the last daemon's address.
+        for _ in range(100):
+            with suppress(PermissionError):
+                draft.replace(self._address_file)
+                return listener
+            time.sleep(0.02)
         draft.replace(self._address_file)
         return listener
 
@@ -164,6 +175,8 @@ class Daemon:
     def _answer(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
         self._under_way.add(deadline)
         try:
+            if request.get("operation") == "mcp":
+                return self._relay(request, deadline)
             backend = self._opened()
             from memorygraph.daemon import local
 
@@ -180,6 +193,22 @@ class Daemon:
         finally:
             self._last_request = time.monotonic()
             self._under_way.discard(deadline)
+
+    def _relay(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
+        """A tool's call keeps the id of the message that brought it, so a retry writes once."""
+        failures = []
+
+        def call(tool: str, arguments: Mapping[str, Any]) -> str:
+            asked = {"operation": tool, "arguments": arguments, "as_text": True}
+            found = self._answer(request | asked, deadline)
+            if "error" in found:
+                failures.append(found)
+                raise errors.from_wire(found["error"])
+            return str(found["result"])
+
+        line = self._answer_mcp(request["arguments"], call)
+        is_leaving = self._stopping.is_set() or (self._service and self._service.is_replaced)
+        return failures[0] if failures and is_leaving else {"result": line}
 
     def _opened(self) -> "Backend":
         """Open the store. If that fails, each request tries again and is told why."""
@@ -216,6 +245,8 @@ class Daemon:
 
 
 def _socket_path(run_dir: Path) -> Path:
+    if sys.platform == "win32":
+        raise OSError("Windows has no Unix sockets")
     path = run_dir / "socket"
     # A client may have another encoding for file names than we do.
     if str(path).isascii() and len(str(path)) <= MAX_SOCKET_PATH:
@@ -231,7 +262,8 @@ def _socket_path(run_dir: Path) -> Path:
     return folder / hashlib.sha256(os.fsencode(run_dir)).hexdigest()[:16]
 
 
-def main() -> None:
+def main(answer_mcp: AnswerMcp, announce: Callable[[], None]) -> None:
+    """`announce` is called once clients can connect."""
     os.umask(0o077)
     gc.set_threshold(settings.YOUNG_OBJECTS)
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -240,8 +272,4 @@ def main() -> None:
     logging.getLogger("memorygraph").setLevel(config.log_level)
     # A daemon that is leaving may hold the lock for a last checkpoint.
     with filelock.FileLock(config.run_dir / wire.DAEMON_LOCK, timeout=30):
-        Daemon(config).run()
-
-
-if __name__ == "__main__":
-    main()
+        Daemon(config, answer_mcp).run(announce)

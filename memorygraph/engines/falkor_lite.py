@@ -63,6 +63,8 @@ class Server:
             self._process = None
 
     def _start(self) -> None:
+        if sys.platform == "win32":
+            raise OSError("FalkorDBLite does not run on Windows")
         import fcntl
 
         log, deadline = self._folder / "server.log", time.monotonic() + START_SECONDS

@@ -95,6 +95,8 @@ def _address_space() -> int:
 
 def _watch(daemon: int) -> None:
     """Leave when the query has taken too much memory, or the daemon has gone."""
+    if sys.platform == "win32":
+        return
     import resource
 
     unit = 1 if sys.platform == "darwin" else 1024

@@ -67,11 +67,12 @@ def read(said: object, flags: str, folder: str) -> Event | None:
         client = _sender(said)
     if client not in DIALECTS:
         return None
+    conversation = said.get("conversation_id") or said.get("session_id") or said.get("sessionId")
     base = Event(
         "start",
         client,
         folder=text_in(said, "cwd") or clean(folder),
-        conversation=text_in(said, "conversation_id", "session_id", "sessionId"),
+        conversation=clean(str(conversation or "")),
         agent=text_in(said, "agent_id", "agentId", "subagent_id"),
     )
     return DIALECTS[client].read(said, base)

@@ -12,10 +12,10 @@ def main() -> None:
     announce = _detach()
     from memorygraph.daemon import server
 
-    server.main(_answer_mcp, announce)
+    server.main(answer_mcp, announce)
 
 
-def _answer_mcp(relayed: Mapping[str, Any], call: Callable[[str, Mapping[str, Any]], str]) -> str:
+def answer_mcp(relayed: Mapping[str, Any], call: Callable[[str, Mapping[str, Any]], str]) -> str:
     """The SDK is imported only if a window needs it."""
     from memorygraph.interfaces.mcp import exchange, server
 

@@ -1,6 +1,7 @@
-"""Windows of release 1.0 run this module."""
+"""Windows of release 1.0 run this module, and expect the process that they start to stay."""
 
-from memorygraph.daemon.server import main
+from memorygraph.daemon import server
+from memorygraph.interfaces.daemon import answer_mcp
 
 if __name__ == "__main__":
-    main()
+    server.main(answer_mcp, announce=lambda: None)

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO, cast
 
 import anyio
 import mcp
@@ -78,9 +78,9 @@ def findings(names: Iterable[str], project: Path) -> list[dict[str, str]]:
     return found
 
 
-async def _converse(server: mcp.StdioServerParameters, log: TextIO) -> tuple[int, bool, str]:
+async def _converse(server: mcp.StdioServerParameters, log: IO[str]) -> tuple[int, bool, str]:
     with anyio.fail_after(SECONDS):
-        async with mcp.Client(stdio_client(server, log), mode="legacy") as client:
+        async with mcp.Client(stdio_client(server, cast(TextIO, log)), mode="legacy") as client:
             listing = await client.list_tools()
             result = await client.call_tool("search_memories", {"limit": 1})
     text = " ".join(block.text for block in result.content if block.type == "text")

@@ -1,6 +1,7 @@
 """Puts the routes together and runs them: for a team, or for one person on loopback."""
 
 import logging
+import mimetypes
 import secrets
 import socket
 import sys
@@ -128,6 +129,10 @@ def build(
         text = str((await body_of(request)).get("text"))[: fields.MAX_CONTENT]
         return JSONResponse({"html": _MARKDOWN.render(fields.UNSTORABLE.sub("", text))})
 
+    # On Windows these come from the registry, where other programs leave wrong ones.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    mimetypes.add_type("image/svg+xml", ".svg")
     routes: list[BaseRoute] = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Mount("/static", StaticFiles(directory=STATIC)),

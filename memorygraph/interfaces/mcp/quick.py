@@ -37,7 +37,7 @@ class QuickAnswers:
         self._legacy: dict[str, dict[str, int]] = recorded["legacy"][profile]
 
     def find(self, request: Json, handshake: Json | None) -> Json | None:
-        """Give the answer's `result` or `error`. `handshake` is the `initialize` that came first."""
+        """Give the answer's `result` or `error`. `handshake` is the earlier `initialize`."""
         method, params = request["method"], request.get("params", {})
         if not isinstance(params, dict) or not isinstance(params.get("cursor", ""), str):
             return None

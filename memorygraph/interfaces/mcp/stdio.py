@@ -9,7 +9,8 @@ import threading
 import time
 from contextlib import suppress
 
-from memorygraph.client.client import Client
+from memorygraph.client.client import Client, own_folder
+from memorygraph.deadline import Deadline
 from memorygraph.errors import MemoryGraphError
 from memorygraph.interfaces.mcp.quick import Json, QuickAnswers, is_modern, part
 from memorygraph.interfaces.mcp.roots import Roots
@@ -28,22 +29,29 @@ class Window:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._quick = QuickAnswers(client.settings.profile)
-        self._roots = Roots(client.caller["folder"], client.work_in)
+        self._roots = Roots(own_folder(), client.work_in)
         self._handshake: Json | None = None
-        self._under_way: dict[str | int, threading.Event] = {}
+        self._under_way: dict[str | int, Deadline] = {}
         self._turns = threading.Semaphore(PARALLEL_CALLS)
-        self._writing = threading.Lock()
+        self._writing = threading.RLock()
 
     def serve(self) -> None:
         """Serve until the input ends."""
-        warming = threading.Timer(WARM_UP_SECONDS, self._client.warm_up)
+        warming = threading.Timer(WARM_UP_SECONDS, self._warm_up)
         warming.daemon = True
         warming.start()
         for line in sys.stdin.buffer:
             self._receive(line)
-        deadline = time.monotonic() + CLOSING_SECONDS
-        while self._under_way and time.monotonic() < deadline:
+        end = time.monotonic() + CLOSING_SECONDS
+        while self._under_way and time.monotonic() < end:
             time.sleep(0.01)
+        # The last answer may be half written.
+        self._writing.acquire(timeout=CLOSING_SECONDS)
+
+    def _warm_up(self) -> None:
+        """Have the daemon start and load the SDK ahead of the first call, which reports trouble."""
+        with suppress(OSError, MemoryGraphError):
+            self._ask_daemon({"jsonrpc": "2.0", "id": 0, "method": "ping"}, None, Deadline())
 
     def _receive(self, line: bytes) -> None:
         try:
@@ -71,8 +79,8 @@ class Window:
         match notification["method"]:
             case "notifications/cancelled":
                 key = part(notification, "params").get("requestId")
-                if isinstance(key, str | int) and (cancelled := self._under_way.pop(key, None)):
-                    cancelled.set()
+                if isinstance(key, str | int) and (deadline := self._under_way.pop(key, None)):
+                    deadline.cancel()
             case "notifications/initialized" | "notifications/roots/list_changed":
                 if "roots" in part(self._handshake, "params", "capabilities"):
                     self._send(self._roots.question())
@@ -87,23 +95,35 @@ class Window:
         if is_call and (question := self._roots.question_within(request)):
             self._send({"id": request["id"], "result": question})
             return
-        cancelled = self._under_way[request["id"]] = threading.Event()
-        threading.Thread(target=self._relay, args=[request, cancelled], daemon=True).start()
-
-    def _relay(self, request: Json, cancelled: threading.Event) -> None:
         handshake = None if is_modern(request) else self._handshake
+        deadline = self._under_way[request["id"]] = Deadline()
+        relaying = [request, handshake, deadline]
+        threading.Thread(target=self._relay, args=relaying, daemon=True).start()
+
+    def _relay(self, request: Json, handshake: Json | None, deadline: Deadline) -> None:
         try:
             self._roots.wait()
             with self._turns:
-                answer = self._client.relay(request, handshake, cancelled)
+                answer = self._ask_daemon(request, handshake, deadline)
         except MemoryGraphError as error:
             answer = _failure(request, error.message)
         except Exception as error:
             answer = _failure(request, f"Unexpected {error!r}.")
-        if not cancelled.is_set():
-            self._send(answer)
-        if self._under_way.get(request["id"]) is cancelled:
-            self._under_way.pop(request["id"], None)
+        # Once it has the answer, the client may use the id again.
+        with self._writing:
+            if not deadline.cancelled.is_set():
+                self._under_way.pop(request["id"], None)
+                self._send(answer)
+
+    def _ask_daemon(self, request: Json, handshake: Json | None, deadline: Deadline) -> Json:
+        # A tool's local times and relative paths have their meaning here, and not in the daemon.
+        message = self._client.message("mcp", part(request, "params", "arguments"))
+        if message["arguments"]:
+            request["params"]["arguments"] = message["arguments"]
+        profile = self._client.settings.profile
+        message["arguments"] = {"request": request, "handshake": handshake, "profile": profile}
+        answer: Json = json.loads(self._client.send(message, deadline)["result"])
+        return answer
 
     def _send(self, message: Json) -> None:
         line = json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")) + "\n"
