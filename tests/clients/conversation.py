@@ -72,8 +72,8 @@ def converse(name, scopes):
         client.shell(f"{COMMAND} recall releases"),
         Call(f"{client.prefix}delete_memory", {"memory_id": "a"}),
     ]
-    # Gemini CLI reads a project's settings only in the folder where it is started.
-    is_at_root = name == "gemini" and "project" in scopes
+    # These read a project's settings only in the folder where they are started.
+    is_at_root = name in ("claude-code", "gemini") and "project" in scopes
     run(*client.command(PROMPT), cwd=project if is_at_root else project / "src")
     has_daemon = json.loads(run(COMMAND, "stop", "--json"))["stopped"]
     return {
