@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -190,3 +191,16 @@ def test_a_window_calls_in_parallel_and_a_cancelled_write_that_waits_is_not_carr
                 sent.result(30)
     window.store("The writer is free again")
     assert window.count() == 2
+
+
+def test_a_daemon_whose_socket_is_hidden_is_not_waited_for(home, monkeypatch):
+    monkeypatch.setattr("memorygraph.client.connection.UNREACHABLE_SECONDS", 0)
+    home.window().count()
+    address = json.loads((home.settings().run_dir / wire.ADDRESS_FILE).read_text())
+    socket_file = Path(address["socket"])
+    hidden = socket_file.rename(socket_file.with_suffix(".hidden"))
+    try:
+        with pytest.raises(DatabaseConnectionError, match="is running, but"):
+            home.window().count()
+    finally:
+        hidden.rename(socket_file)

@@ -21,6 +21,7 @@ BUSY_SECONDS = 1800
 GREETING_SECONDS = 20
 # After this long without an answer, we look whether the daemon has been suspended.
 PATIENCE_SECONDS = 2
+UNREACHABLE_SECONDS = 5
 MAX_LOG_BYTES = 2**20
 SANDBOX_ADVICE = (
     "It may be in an agent's sandbox, which leaves the memorygraph MCP tools working. "
@@ -125,13 +126,17 @@ def connect(settings: Settings, caller: dict[str, Any]) -> Connection:
         # Under this lock, no older window can slip its own daemon in while we replace one.
         with _lock(settings.run_dir / wire.START_LOCK).acquire(BUSY_SECONDS):
             # A daemon that holds its lock is about to listen, or to leave.
-            deadline = time.monotonic() + BUSY_SECONDS
-            while _is_held(settings.run_dir) and time.monotonic() < deadline:
-                with suppress(OSError):
+            began = time.monotonic()
+            while _is_held(settings.run_dir) and time.monotonic() < began + BUSY_SECONDS:
+                try:
                     connection = Connection(settings.run_dir, caller)
-                    if connection.release >= wire.RELEASE:
-                        return connection
-                    connection.stop_daemon()
+                except OSError as error:
+                    if time.monotonic() > began + UNREACHABLE_SECONDS:
+                        _check_leaving(settings.run_dir, error)
+                    continue
+                if connection.release >= wire.RELEASE:
+                    return connection
+                connection.stop_daemon()
             return _start(settings, caller)
     except ConnectionError:
         raise
@@ -180,6 +185,15 @@ def _is_held(run_dir: Path) -> bool:
             return False
     except TimeoutError:
         return True
+
+
+def _check_leaving(run_dir: Path, error: OSError) -> None:
+    """A daemon takes its address away before it leaves. One that has not is hidden from us."""
+    if (run_dir / wire.ADDRESS_FILE).exists() and not isinstance(error, ConnectionError):
+        raise DatabaseConnectionError(
+            f"The daemon is running, but this process cannot reach it: {error}. {SANDBOX_ADVICE} "
+            "If there is no sandbox, end the daemon's process."
+        )
 
 
 def _await_exit(run_dir: Path, pid: int) -> None:

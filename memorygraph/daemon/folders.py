@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from memorygraph import errors, projects
+from memorygraph import projects
 
 # These must work on a damaged store, or come in thousands, and have no use for a project.
 WITHOUT_PROJECT = ("health", "check", "reindex", "import_records", "apply_change", "export_page")
@@ -26,11 +26,7 @@ class Folders:
             return names
         folder, found = names[0], self._found
         if folder not in found:
-            try:
-                found[folder] = first_known(list(map(str, projects.lineage(Path(folder)))))
-            except (errors.AccessError, errors.ValidationError):
-                # A team server of release 1.0 does not know the question.
-                found[folder] = None
+            found[folder] = first_known(list(map(str, projects.lineage(Path(folder)))))
         return [found[folder] or folder]
 
     def notice(self, operation: str) -> None:

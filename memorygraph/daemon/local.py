@@ -48,6 +48,9 @@ def answer(
         return found["result"]
 
     def first_known(names: list[str]) -> Any:
+        # On a team server, a folder's path may be a project of someone else's machine.
+        if settings.location.engine == "cloud":
+            return None
         return ask("first_known_project", {"names": names}, caller | {"project": []}, False)["name"]
 
     def tell(event: Event) -> str:
