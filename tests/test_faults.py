@@ -26,7 +26,7 @@ from tests.support import eventually
 DOOMED = """
 import os, sys
 from memorygraph.engines.ladybug_connection import LadybugConnection
-from memorygraph.daemon import server
+from memorygraph.service import daemon
 name, left, when = sys.argv[1], int(sys.argv[2]), sys.argv[3]
 run = LadybugConnection.run
 def fatal(line, query, *arguments):
@@ -35,7 +35,7 @@ def fatal(line, query, *arguments):
     rows = [] if (left, when) == (0, "before") else run(line, query, *arguments)
     return rows if left else os.kill(os.getpid(), 9)
 LadybugConnection.run = fatal
-server.main()
+daemon.main()
 """
 
 

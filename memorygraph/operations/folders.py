@@ -18,7 +18,7 @@ class KnownProject(Result):
     name: str | None
 
 
-@read()
+@read("operator")
 def first_known_project(context: Context, request: Candidates) -> KnownProject:
     """Find the first of some projects that has a memory."""
     for name in request.names:

@@ -3,5 +3,10 @@
 from memorygraph.daemon import server
 from memorygraph.interfaces.daemon import answer_mcp
 
-if __name__ == "__main__":
+
+def main() -> None:
     server.main(answer_mcp, announce=lambda: None)
+
+
+if __name__ == "__main__":
+    main()
