@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from memorygraph import projects
+from memorygraph import errors, projects
 
 # These must work on a damaged store, or come in thousands, and have no use for a project.
 WITHOUT_PROJECT = ("health", "check", "reindex", "import_records", "apply_change", "export_page")
@@ -26,7 +26,11 @@ class Folders:
             return names
         folder, found = names[0], self._found
         if folder not in found:
-            found[folder] = first_known(list(map(str, projects.lineage(Path(folder)))))
+            try:
+                found[folder] = first_known(list(map(str, projects.lineage(Path(folder)))))
+            except errors.BackendError:
+                # The request itself may still work.
+                return names
         return [found[folder] or folder]
 
     def notice(self, operation: str) -> None:

@@ -41,6 +41,8 @@ def programs() -> Path:
 class Server:
     """A server process that ends with this one."""
 
+    _socket: Path
+
     def __init__(self, location: Location) -> None:
         self._programs = programs()
         self._folder = location.file
