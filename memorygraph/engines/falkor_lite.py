@@ -41,6 +41,8 @@ def programs() -> Path:
 class Server:
     """A server process that ends with this one."""
 
+    _socket: Path
+
     def __init__(self, location: Location) -> None:
         self._programs = programs()
         self._folder = location.file
@@ -63,6 +65,8 @@ class Server:
             self._process = None
 
     def _start(self) -> None:
+        if sys.platform == "win32":
+            raise OSError("FalkorDBLite does not run on Windows")
         import fcntl
 
         log, deadline = self._folder / "server.log", time.monotonic() + START_SECONDS

@@ -1,0 +1,58 @@
+"""With only what `setup` writes, each client stores, recalls and hears every hook."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.clients.programs import PROGRAMS
+from tests.support import ROOT, tool_path
+
+# What the model must receive after it stores, recalls, reads, edits and runs a failing command.
+BROUGHT_BY_STEPS = ("stored successfully", "Floats drift", "AT_READ", "AT_EDIT", "AT_FAILURE")
+
+
+def converse(folder, client, *scopes):
+    tool_path("clients")
+    for name in ("home", "project", "tmp"):
+        (folder / name).mkdir()
+    env = {
+        "HOME": folder / "home",
+        "TMPDIR": folder / "tmp",
+        "PATH": f"/usr/bin:/bin:/usr/sbin:/sbin:{Path(shutil.which('node')).parent}",
+        "LANG": "C.UTF-8",
+        "SHELL": "/bin/bash",
+        "PYTHONPATH": ROOT,
+        "HF_HUB_OFFLINE": "1",
+        # A client that dropped this would open a second store.
+        "MEMORYGRAPH_HOME": folder / "elsewhere",
+        "MEMORY_EMBEDDING_MODEL": tool_path("model"),
+    }
+    as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
+    offline = ["unshare", "--net", *as_root, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    command = [*offline, sys.executable, "-m", "tests.clients.conversation", client, *scopes]
+    done = subprocess.run(command, env=env, cwd=folder / "project", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    (folder / "outcome.json").write_text(done.stdout)
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("scope", ["user", "project"])
+@pytest.mark.parametrize("client", PROGRAMS)
+def test_a_conversation(tmp_path, client, scope):
+    outcome = converse(tmp_path, client, scope)
+    first, last = outcome["requests"][0], outcome["requests"][-1]
+    assert "Start here. Find memories" in first, "the tools are there from the first request"
+    assert (first.count("AT_START"), first.count("AT_PROMPT")) == (1, 1)
+    for step, text in enumerate(BROUGHT_BY_STEPS):
+        before, after = outcome["requests"][step : step + 2]
+        assert after.count(text) > before.count(text), text
+    assert "Money is in cents" in outcome["briefing"], "it is in this store, and this project"
+    assert "Releases are cut" in outcome["briefing"], "deleting needs a person's consent"
+    assert outcome["has_daemon"]
+    # Codex runs the agent's own `memorygraph recall` in a sandbox.
+    assert ("sandbox, which" if client == "codex" else "1. Releases are cut") in last
