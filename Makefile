@@ -9,14 +9,23 @@ CLIENTS = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini
 PIP = -m pip install --quiet --disable-pip-version-check
 UV = .venv/bin/uv
 PYTEST = -m pytest --numprocesses 2
+# The slow tests, which kill daemons, damage files, fill limits and install packages.
+FAULTS = $(addprefix tests/test_,faults.py recovery.py safety.py limits.py migrate.py \
+	packaging.py upgrade.py)
+# The commit of release 1.0.0.
+RELEASED = 377ab03
 
-.PHONY: demo test test-engines test-sdk test-clients test-windows lint docs bench bench-engines soak fuzz lock
+.PHONY: demo test test-faults test-engines test-sdk test-clients test-windows lint docs bench \
+	bench-engines soak fuzz lock
 
 demo: .venv/ready
 	.venv/bin/python -m scripts.demo
 
 test: .venv/ready .tools/model .tools/original/ready
-	.venv/bin/python $(PYTEST) $(ARGS)
+	.venv/bin/python $(PYTEST) $(addprefix --ignore ,$(FAULTS)) $(ARGS)
+
+test-faults: .venv/ready .tools/model .tools/original/ready .tools/released/ready
+	.venv/bin/python $(PYTEST) $(FAULTS) $(ARGS)
 
 test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready
 	.tools/engines/bin/python $(PYTEST) tests/behaviour tests/engines \
@@ -51,7 +60,7 @@ bench: .venv/ready
 	.venv/bin/python -m scripts.bench "$(DATA)" $(ARGS)
 
 bench-engines: .tools/engines/ready
-	.tools/engines/bin/python -m scripts.bench "$(DATA)" --parts engines
+	.tools/engines/bin/python -m scripts.bench "$(DATA)" --parts engines falkordb-load
 
 soak: .venv/ready
 	.venv/bin/python -m scripts.soak $(ARGS)
@@ -76,6 +85,12 @@ lock: .venv/ready
 .tools/original/ready: | .venv/ready
 	$(UV) venv --quiet --clear --python .venv/bin/python .tools/original
 	$(UV) pip install --quiet --python .tools/original memorygraphMCP==0.12.4 'mcp<2' httpx
+	touch $@
+
+.tools/released/ready: | .venv/ready
+	$(UV) venv --quiet --clear --python .venv/bin/python .tools/released
+	$(UV) pip install --quiet --compile-bytecode --python .tools/released \
+		"memorygraph @ git+file://$(CURDIR)@$$(git rev-parse $(RELEASED))"
 	touch $@
 
 .tools/engines/ready: requirements.lock pyproject.toml | .venv/ready
