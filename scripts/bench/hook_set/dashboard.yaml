@@ -1,0 +1,135 @@
+# An invented analytics dashboard in React. scripts/bench/hooks.py describes the format.
+memories:
+- {id: yarn, type: decision, title: Use yarn, content: Install packages with yarn classic.}
+- {id: pnpm, type: decision, replaces: yarn, title: Use pnpm, content: "Install packages with `pnpm add`. npm and yarn write a second lock file and break the workspace links."}
+- {id: pnpm-twin, type: general, twin_of: pnpm, title: The package manager is pnpm, content: This repository is a pnpm workspace. Do not run npm install or yarn.}
+- {id: lockfile, type: command, title: Mend an outdated lock file, content: "When CI says 'ERR_PNPM_OUTDATED_LOCKFILE Cannot install with frozen-lockfile', run `pnpm install --lockfile-only` with pnpm 9 and commit the result."}
+- {id: heap, type: error, title: The production build runs out of memory, content: "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory, during vite build while rendering chunks."}
+- {id: heap-fix, type: fix, solves: heap, title: Leave source maps of vendor chunks out, content: Source maps for monaco and echarts took 3 GB. The excludeVendorMaps plugin drops them., files: [vite.config.ts]}
+- {id: redux, type: decision, title: State lives in Redux, content: All state goes in Redux Toolkit slices.}
+- {id: query, type: decision, replaces: redux, title: TanStack Query for server state and Zustand for the rest, content: Data from the API is never copied into a store. Redux was removed because most slices were hand-written caches.}
+- {id: keys, type: code_pattern, title: Query keys come from the key factory, content: "Build keys with queryKeys in src/api/keys.ts. They include the workspace id; a hand-written key showed one workspace's data in another.", files: [src/api/keys.ts]}
+- {id: client, type: command, title: Regenerate the API client, content: "src/api/generated is written by `pnpm gen:api` from the backend's OpenAPI file. Never edit those types by hand."}
+- {id: resize, type: error, title: Chart tests crash in jsdom, content: "ReferenceError: ResizeObserver is not defined"}
+- {id: resize-fix, type: fix, solves: resize, title: Render charts with renderWithLayout, content: The helper in test/utils.tsx stubs the observer and gives the container a size.}
+- {id: depth, type: error, title: The filter bar renders for ever, content: "Error: Maximum update depth exceeded. This can happen when a component calls setState inside useEffect. The filters object was new on each render."}
+- {id: depth-fix, type: fix, solves: depth, title: Select filters with useShallow, content: Wrap Zustand selectors that return an object in useShallow.}
+- {id: chunk, type: error, title: Blank page after a deploy, content: "TypeError: Failed to fetch dynamically imported module. Tabs that were open still ask for chunks of the previous build."}
+- {id: chunk-fix, type: solution, solves: chunk, title: Keep old assets for a week, content: "The deploy no longer passes --delete to s3 sync, and a vite:preloadError listener reloads the page once."}
+- {id: cors, type: error, title: API calls are blocked in development, content: "Access to fetch at 'http://localhost:8000/api' has been blocked by CORS policy: No 'Access-Control-Allow-Origin' header is present"}
+- {id: cors-fix, type: fix, should_solve: cors, title: Go through the Vite proxy, content: Leave VITE_API_URL empty in development so that /api is proxied by the dev server and CORS does not arise.}
+- {id: off-by-day, type: problem, title: Dates are one day early for users in America, content: "new Date('2025-03-01') is midnight in UTC, which is the evening before in New York."}
+- {id: off-by-day-fix, type: solution, solves: off-by-day, title: Parse calendar days with parseDay, content: Use parseDay from src/lib/dates.ts for values without a time., files: [src/lib/dates.ts]}
+- {id: date-fns, type: decision, title: date-fns is the only date library, content: Moment and dayjs are banned by a lint rule. Moment alone added 70 kB.}
+- {id: echarts, type: decision, title: Charts are drawn with ECharts, content: "Recharts froze at 5,000 points because it makes an SVG node for each. Use the Chart wrapper and import from echarts/core."}
+- {id: palette, type: decision, title: Series colours are safe for colour-blind people, content: Take chart colours from seriesPalette. Never tell good from bad by red and green alone.}
+- {id: tokens, type: code_pattern, title: Colours come from design tokens, content: "Use the CSS variables in tokens.css, such as var(--surface). Hex values in a component break dark mode."}
+- {id: tokens-twin, type: general, twin_of: tokens, title: No hard-coded hex colours, content: Components must use the design token variables or they look wrong in the dark theme.}
+- {id: css-modules, type: decision, title: Styles are CSS Modules, content: We left styled-components because of its run-time cost. Tailwind was considered and declined.}
+- {id: table-slow, type: problem, title: The events table freezes while scrolling, content: With ten thousand rows the browser hangs for seconds.}
+- {id: table-virtual, type: solution, solves: table-slow, title: Virtualise long tables, content: DataTable takes a `virtual` prop that uses TanStack Virtual. Rows need a fixed height., files: [src/components/DataTable.tsx]}
+- {id: token-storage, type: decision, title: The session is an httpOnly cookie, content: No access token is kept in localStorage. The security audit ruled that out because of XSS.}
+- {id: logout, type: problem, title: Users are logged out at random with several tabs open, content: Two tabs refresh the session at once and the second one reuses a refresh token that was already rotated.}
+- {id: logout-fix, type: fix, should_solve: logout, title: Only one tab refreshes the session, content: refreshSession holds a Web Lock so that tabs no longer race for the refresh token and log each other out.}
+- {id: i18n, type: workflow, title: Adding text to the interface, content: "Wrap every visible string in t() and run `pnpm i18n:extract`. Edit only en.json; the other languages come from the translators."}
+- {id: numbers, type: code_pattern, title: Format numbers with formatMetric, content: It follows the user's locale and abbreviates thousands and millions. Do not call toFixed in components.}
+- {id: browsers, type: command, title: Install Playwright's browsers, content: "After an upgrade, 'browserType.launch: Executable doesn't exist' is cured by `pnpm exec playwright install chromium`."}
+- {id: screenshots, type: workflow, title: Updating visual snapshots, content: "Fonts differ between systems, so run `pnpm e2e:update`, which takes the screenshots in Docker. Snapshots made on a Mac fail in CI."}
+- {id: selectors, type: code_pattern, title: Tests find elements by role, content: Use getByRole and getByLabel. A data-testid is the last resort and CSS classes are never used.}
+- {id: msw, type: technology, title: The network is mocked with MSW, content: Handlers are in test/handlers.ts. Do not mock fetch or the query hooks with vi.mock.}
+- {id: watchers, type: error, title: The dev server does not start on Linux, content: "Error: ENOSPC: System limit for number of file watchers reached"}
+- {id: watchers-fix, type: fix, solves: watchers, title: Raise the inotify limit, content: "`sudo sysctl fs.inotify.max_user_watches=524288`"}
+- {id: node-18, type: general, title: The project needs Node 18, content: Use Node 18 as in .nvmrc.}
+- {id: node-22, type: general, should_replace: node-18, title: The project needs Node 22, content: "We moved to Node 22. On older versions Vite fails with 'TypeError: crypto.hash is not a function'."}
+- {id: env, type: code_pattern, title: Environment variables need the VITE_ prefix, content: "Read them through src/config.ts. They are baked into the bundle at build time, so none may be a secret."}
+- {id: budget, type: decision, title: The first load stays under 250 kB, content: size-limit checks the gzipped entry bundle in CI. Load heavy pages with lazy() and do not raise the limit.}
+- {id: barrels, type: decision, title: No barrel files, content: index.ts files that re-export a folder caused import cycles and slow hot reloading. Import from the module itself.}
+- {id: forms, type: decision, title: Forms use react-hook-form with zod, content: The zod schema is the one source of validation and of the type.}
+- {id: url-state, type: decision, title: Filters are kept in the URL, content: The date range and the filters are search parameters so that a link shows a colleague the same view. Use useUrlState.}
+- {id: dropdown, type: problem, title: Dropdown menus are hidden behind dialogs, content: A Select inside a Modal opens underneath it since both are portalled to body.}
+- {id: dropdown-fix, type: fix, solves: dropdown, title: Portal into the dialog, content: Pass container from useModalContainer. Do not raise z-index.}
+- {id: safari, type: problem, title: The sidebar is cut off on iPhones, content: In mobile Safari 100vh includes the address bar. 100dvh should do but has not been tried.}
+- {id: socket, type: problem, title: Live updates stop after a minute, content: The load balancer closes a WebSocket that has been idle for 60 seconds.}
+- {id: socket-fix, type: solution, solves: socket, title: Send a ping every 25 seconds, content: useLiveFeed sends a heartbeat and reconnects with backoff., files: [src/live/useLiveFeed.ts]}
+- {id: flags, type: technology, title: Feature flags come from Unleash, content: Read them with useFlag. In tests all flags are off unless withFlags sets them.}
+- {id: tracking, type: decision, title: No tracking before consent, content: "Send analytics events only through track(), which drops them until the cookie banner has been accepted."}
+- {id: sentry, type: workflow, title: Minified stack traces in Sentry, content: If a trace is unreadable the source maps were uploaded under another release name. Both must be the commit's hash.}
+- {id: deploy, type: workflow, title: Releasing the dashboard, content: Push a tag named web-YYYY.MM.DD. The pipeline uploads to S3 and invalidates index.html in CloudFront.}
+- {id: storybook, type: workflow, title: Shared components need a story, content: "Each component in src/components has a story for its empty, loading and error states."}
+- {id: any, type: code_pattern, title: No any and no ts-ignore, content: Use unknown and narrow it. Where a library's types are wrong use ts-expect-error with a reason.}
+- {id: icons, type: general, title: Icons come from lucide-react, content: Do not add another icon set or paste SVG into components.}
+- {id: pdf-task, type: task, title: Export a dashboard as PDF, content: The print stylesheet is done. Charts still come out blank because the canvas is captured before its animation ends.}
+- {id: a11y-task, type: task, title: Keyboard access for the date range picker, content: The arrow keys work. Focus is not yet returned to the button when it closes.}
+- {id: optimize, type: command, title: Clear Vite's dependency cache, content: "For '504 (Outdated Optimize Dep)' after switching branches, run `pnpm dev --force`."}
+- {id: permissions, type: code_pattern, title: Check permissions and not roles, content: "Hide actions with <Can do='report.edit'>. Customers define their own roles, so comparing role names is wrong."}
+- {id: search-race, type: fix, title: Search showed results of an earlier keystroke, content: A slow response overwrote a newer one. Pass the query's AbortSignal to fetch and debounce by 300 ms.}
+- {id: hook-call, type: error, title: Invalid hook call with the linked UI package, content: "Invalid hook call. Hooks can only be called inside of the body of a function component. There were two copies of React."}
+- {id: hook-call-fix, type: fix, solves: hook-call, title: Dedupe React, content: "React is a peer dependency of packages/ui, and resolve.dedupe lists react and react-dom."}
+- {id: force-push, type: general, scope: user, title: Never force-push without asking, content: "Ask me before any force push, and then use --force-with-lease."}
+events:
+- {right: [lockfile], error: " ERR_PNPM_OUTDATED_LOCKFILE  Cannot install with \"frozen-lockfile\" because pnpm-lock.yaml is not up to date with <ROOT>/package.json\n\nNote that in CI environments this setting is true by default."}
+- {right: [heap-fix], error: "vite v6.0.3 building for production...\n4120 modules transformed.\n<--- Last few GCs --->\n[311:0x6a1c] 88123 ms: Mark-Compact 2012.3 (2083.1) -> 2001.9 (2084.6) MB\n<--- JS stacktrace --->\nFATAL ERROR: Ineffective mark-compacts near heap limit Allocation failed - JavaScript heap out of memory\n 1: 0xb8ced1 node::Abort() [node]"}
+- {right: [resize-fix], error: " FAIL  src/pages/Funnel.test.tsx > shows the steps\nReferenceError: ResizeObserver is not defined\n at src/components/Chart.tsx:41:22\n at commitHookEffectListMount node_modules/react-dom/cjs/react-dom.development.js:23189:26\n Test Files  1 failed | 63 passed (64)"}
+- {right: [browsers], error: "Error: browserType.launch: Executable doesn't exist at /home/dev/.cache/ms-playwright/chromium-1155/chrome-linux/chrome\nLooks like Playwright Test or Playwright was just installed or updated."}
+- {right: [watchers-fix], error: "node:internal/fs/watchers:247\n    const error = new UVException({\nError: ENOSPC: System limit for number of file watchers reached, watch '/home/dev/dashboard/src/pages'\n    at FSWatcher.<computed> (node:internal/fs/watchers:247:19)"}
+- {right: [node-22], error: "error when starting dev server:\nTypeError: crypto.hash is not a function\n    at getHash (file:///app/node_modules/vite/dist/node/chunks/dep-Bg4HVnP5.js:2788:21)\n ELIFECYCLE  Command failed with exit code 1."}
+- {right: [depth-fix], error: " FAIL  src/pages/Cohorts.test.tsx\nError: Maximum update depth exceeded. This can happen when a component repeatedly calls setState inside componentWillUpdate or componentDidUpdate. React limits the number of nested updates to prevent infinite loops."}
+- {right: [hook-call-fix], error: "Warning: Invalid hook call. Hooks can only be called inside of the body of a function component. This could happen for one of the following reasons:\n1. You might have mismatching versions of React and the renderer\nTypeError: Cannot read properties of null (reading 'useState')"}
+- {right: [screenshots], error: "1) [chromium] > e2e/visual.spec.ts:12 > overview\nError: expect(page).toHaveScreenshot(expected) failed\n  1843 pixels (ratio 0.01 of all image pixels) are different.\n  Snapshot: overview.png"}
+- {right: [pnpm, pnpm-twin], prompt: "npm install the clsx package please"}
+- {right: [query], prompt: "Create a Redux slice to hold the list of reports from the API"}
+- {right: [client], prompt: "The backend added a `timezone` field to the OpenAPI spec, update our generated types"}
+- {right: [chunk-fix], prompt: "Got this from a customer just after lunch, she was quite annoyed and I promised an answer today. She says the page went white. Console:\n\nTypeError: Failed to fetch dynamically imported module: https://app.example/assets/Reports-4f1c9a.js\n\nA refresh helped. She is on Chrome, Windows 11, if that matters."}
+- {right: [cors-fix, cors], prompt: "all my requests fail with a CORS error when I run it locally"}
+- {right: [off-by-day-fix, off-by-day], prompt: "A user in California sees February 28 where it should say March 1"}
+- {right: [date-fns], prompt: "Let's pull in moment to do the relative timestamps"}
+- {right: [echarts], prompt: "Which chart library do we use? I need a scatter plot."}
+- {right: [tokens, tokens-twin], prompt: "The new card has a white background in dark mode, I set it to #fff"}
+- {right: [table-virtual, table-slow], prompt: "The audit log table has 20k rows and scrolling is very laggy"}
+- {right: [token-storage], prompt: "Just save the access token in localStorage so it survives a reload"}
+- {right: [logout, logout-fix], prompt: "people keep getting logged out for no reason"}
+- {right: [i18n], prompt: "I added some new strings, how do they get translated?"}
+- {right: [msw], prompt: "Write a test for the members page and mock the fetch calls"}
+- {right: [budget], prompt: "size-limit is failing on my PR, can we just bump it?"}
+- {right: [forms], prompt: "Build a form for inviting a teammate, with validation of the email"}
+- {right: [dropdown-fix, dropdown], prompt: "So I finally got the designs from the agency, three weeks late as usual. Most of it is spacing and we can do that next sprint. While clicking through I noticed that the select menu opens behind the modal in the share dialog. Also remind me to book the room for Thursday's retro."}
+- {right: [socket-fix, socket], prompt: "Why does the websocket disconnect when nothing happens for a while?"}
+- {right: [deploy], prompt: "How do I release this?"}
+- {right: [pdf-task], prompt: "pick up the PDF export again"}
+- {right: [permissions], prompt: "Only show the delete button if user.role === 'admin'"}
+- {right: [optimize], prompt: "browser shows 504 Outdated Optimize Dep for react-dom"}
+- {right: [force-push], prompt: "rebase on main and force push"}
+- {right: [sentry], prompt: "The stack traces in Sentry are all minified gibberish since yesterday"}
+- {error: "src/pages/Billing.tsx(44,7): error TS2322: Type 'string | undefined' is not assignable to type 'string'."}
+- {error: "bash: jq: command not found"}
+- {error: " FAIL  src/lib/slug.test.ts > trims dashes\nAssertionError: expected 'a-b-' to be 'a-b' // Object.is equality\n Test Files  1 failed | 63 passed (64)"}
+- {error: "psycopg.OperationalError: FATAL: remaining connection slots are reserved for non-replication superuser connections"}
+- {error: "Error: listen EADDRINUSE: address already in use :::6006\n    at Server.setupListenHandle [as _listen2] (node:net:1872:16)"}
+- {error: "[plugin:vite:import-analysis] Failed to resolve import \"./Avatr\" from \"src/components/Header.tsx\". Does the file exist?"}
+- {error: "src/pages/Home.tsx\n  12:9  error  'total' is assigned a value but never used  @typescript-eslint/no-unused-vars\n1 problem (1 error, 0 warnings)"}
+- {error: "fatal: not a git repository (or any of the parent directories): .git"}
+- {error: "SyntaxError: Unexpected token } in JSON at position 212\n    at JSON.parse (<anonymous>)\n    at scripts/check-config.js:9:18"}
+- {error: "ReferenceError: userName is not defined\n at src/pages/Profile.tsx:18:11"}
+- {prompt: "continue please"}
+- {prompt: "Looks good to me, nice work"}
+- {prompt: "What is the difference between useMemo and useCallback?"}
+- {prompt: "Add a breadcrumb above the page title"}
+- {prompt: "How are database migrations run?"}
+- {prompt: "Should prices be stored as cents?"}
+- {prompt: "Make the avatar a little bigger and round"}
+- {prompt: "Split this file into two, it is getting long"}
+- {prompt: "Add a 404 page with a link back to the overview"}
+- {prompt: "Sorry, I was in a call. My cat also walked over the keyboard, so ignore whatever I sent before. Could you read through the diff once more and tell me whether anything looks odd? No rush, I'm getting coffee."}
+- {prompt: "Write a function that groups an array of objects by a key"}
+- {prompt: "Change the favicon to the new logo"}
+- {prompt: "Ποια είναι η καλύτερη συνταγή για μουσακά;"}
+- {prompt: "Add a copy-to-clipboard button next to the invite link"}
+- {prompt: "Why did you choose a Map instead of a plain object there?"}
+- {prompt: "Update the copyright year in the licence"}
+- {prompt: "List all TODO comments in the repo"}
+- {prompt: "Let people reorder the widgets by drag and drop"}
+- {prompt: "Draft an announcement for the team that the office is closed on Monday"}
+- {prompt: "The helm upgrade is stuck, what now?"}
+- {prompt: "Delete the commented-out code in Header.tsx"}
+- {prompt: "Show a confetti animation when onboarding is complete"}
+- {prompt: "explain closures like I'm five"}

@@ -1,0 +1,135 @@
+# An invented event relay in Go, on Kubernetes. scripts/bench/hooks.py describes the format.
+memories:
+- {id: map-writes, type: error, title: The router crashes under load, content: "fatal error: concurrent map writes, in router.(*Table).Add while the configuration was being reloaded."}
+- {id: map-writes-fix, type: fix, solves: map-writes, title: Swap the routing table atomically, content: A reload builds a new table and stores it in an atomic.Pointer. A table is never changed once published., files: [internal/router/table.go]}
+- {id: open-files, type: error, title: Deliveries fail after some hours, content: "dial tcp 10.2.0.14:443: socket: too many open files"}
+- {id: open-files-ulimit, type: fix, solves: open-files, title: Raise the ulimit, content: Set nofile to 65536 in the container.}
+- {id: open-files-fix, type: fix, replaces: open-files-ulimit, title: Drain and close every response body, content: The sender leaked a socket for each non-2xx answer. Share one http.Client and always close resp.Body.}
+- {id: oom, type: problem, title: Pods are OOMKilled during traffic spikes, content: The container ends with exit code 137 because the garbage collector does not know the cgroup's limit.}
+- {id: oom-fix, type: solution, solves: oom, title: Set GOMEMLIMIT, content: The chart sets GOMEMLIMIT to 85% of the memory limit.}
+- {id: helm-stuck, type: command, title: Unstick a Helm release, content: "On 'UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress', run `helm rollback relay -n relay` and upgrade again."}
+- {id: tf-lock, type: workflow, title: A stale Terraform lock, content: "'Error acquiring the state lock' usually follows a cancelled pipeline. Check that no apply is running, then `terraform force-unlock ID`."}
+- {id: tf-apply, type: decision, title: Terraform is applied only by the pipeline, content: Nobody runs terraform apply from a laptop. Open a pull request and read the plan that the bot posts.}
+- {id: x509, type: error, title: HTTPS fails in the container, content: "tls: failed to verify certificate: x509: certificate signed by unknown authority. The scratch image has no root certificates."}
+- {id: x509-fix, type: fix, solves: x509, title: Build on distroless/static, content: It has CA certificates and time zones and runs as nonroot., files: [Dockerfile]}
+- {id: exec-format, type: error, title: An image built on a Mac does not start, content: "exec /relay: exec format error. The nodes are amd64 and the laptop is arm64."}
+- {id: exec-format-fix, type: fix, should_solve: exec-format, title: Build images for both architectures, content: "`make image` runs docker buildx with --platform linux/amd64,linux/arm64, which avoids the exec format error."}
+- {id: private-mod, type: command, title: Fetch our private Go modules, content: "If go get says '410 Gone' or 'terminal prompts disabled', set GOPRIVATE=git.example.com/* and let Git use SSH for that host."}
+- {id: rebalance, type: problem, title: The Kafka consumer group keeps rebalancing, content: A slow endpoint holds a batch for longer than max.poll.interval.ms and the broker evicts the consumer.}
+- {id: rebalance-fix, type: solution, solves: rebalance, title: Pause the partition while delivering, content: Polling goes on in its own goroutine and partitions with a backlog are paused.}
+- {id: at-least-once, type: decision, title: Delivery is at least once, content: Offsets are committed after delivery. Receivers may see duplicates and drop them by the Relay-Event-Id header. Exactly-once was declined.}
+- {id: at-least-once-twin, type: general, twin_of: at-least-once, title: Receivers can get an event twice, content: We guarantee at-least-once delivery only. Consumers must deduplicate with the event id header.}
+- {id: ordering, type: decision, title: Events are ordered for each tenant only, content: The partition key is the tenant id. Adding partitions breaks that order while old messages drain so do it in a maintenance window.}
+- {id: retry-3, type: general, title: Failed deliveries are retried 3 times, content: A delivery is tried three times and then dropped.}
+- {id: retry-8, type: general, should_replace: retry-3, title: Failed deliveries are retried 8 times, content: A delivery is retried eight times over a day with exponential backoff and jitter and then goes to the dead-letter topic.}
+- {id: replay, type: command, title: Replay dead letters, content: "`relayctl dlq replay --tenant ID --since 24h`. Use --dry-run first; it sends real webhooks."}
+- {id: too-large, type: error, title: Large events are refused by the broker, content: "kafka server: Message was too large, server rejected it to avoid allocation error (MESSAGE_TOO_LARGE)"}
+- {id: too-large-fix, type: solution, solves: too-large, title: Keep payloads over 900 kB in object storage, content: The message then carries only a reference. Do not raise message.max.bytes.}
+- {id: ssrf, type: decision, title: Webhook targets may not be private addresses, content: To prevent SSRF the dialer checks the resolved IP and redirects are not followed. Use safehttp.Client for any URL that a customer gave.}
+- {id: signing, type: technology, title: Webhooks are signed with HMAC-SHA256, content: The signature covers the timestamp and the raw body. During a rotation both secrets sign for 24 hours.}
+- {id: zap, type: decision, title: Log with zap, content: Use the sugared zap logger.}
+- {id: slog, type: decision, replaces: zap, title: Log with log/slog, content: Use the standard structured logger from the context with snake_case keys. zap and logrus are not allowed.}
+- {id: wrap, type: code_pattern, title: Wrap errors with %w, content: "Return fmt.Errorf(\"loading route: %w\", err) and compare with errors.Is. Either log an error or return it, never both."}
+- {id: cardinality, type: problem, title: Prometheus ran out of memory, content: A tenant_id label on the latency histogram made two million series.}
+- {id: cardinality-fix, type: solution, solves: cardinality, title: No unbounded metric labels, content: "Metrics never have a tenant, URL or event id as a label. Put those on traces."}
+- {id: shutdown, type: problem, title: Clients get 502 during rolling updates, content: The pod stops listening before the ingress has taken it out of its endpoints.}
+- {id: shutdown-fix, type: fix, should_solve: shutdown, title: Wait ten seconds after SIGTERM, content: A preStop sleep lets the ingress drop the pod before the server shuts down. There are no more 502s in a rollout.}
+- {id: liveness, type: decision, title: The liveness probe checks no dependency, content: When /healthz checked Kafka a broker outage restarted every pod. Dependencies belong in /readyz.}
+- {id: cpu-limits, type: decision, title: Pods have no CPU limit, content: Throttling tripled the p99 latency. We set CPU requests only.}
+- {id: secrets, type: workflow, title: Adding a secret, content: Put it in Vault under relay/ENV and list it in the chart's ExternalSecret. Nothing secret goes in values.yaml.}
+- {id: secrets-twin, type: general, twin_of: secrets, title: Secrets live in Vault, content: Credentials reach the pods from Vault through External Secrets and are never committed to the Helm values.}
+- {id: proto, type: command, title: Regenerate the protobuf code, content: "Run `buf generate` after editing a .proto file. Do not call protoc yourself."}
+- {id: proto-fields, type: code_pattern, title: Never reuse a protobuf field number, content: Mark a removed field's number and name as reserved. Old messages stay in Kafka for 14 days.}
+- {id: tests, type: command, title: Run the tests, content: "`make test` runs the unit tests with -race. `make integration` needs Docker and starts Redpanda."}
+- {id: colima, type: error, title: Integration tests cannot find Docker, content: "panic: rootless Docker not found, from testcontainers on a laptop with Colima."}
+- {id: colima-fix, type: fix, solves: colima, title: Point DOCKER_HOST at Colima, content: "Export DOCKER_HOST=unix://$HOME/.colima/default/docker.sock and TESTCONTAINERS_RYUK_DISABLED=true."}
+- {id: clock, type: code_pattern, title: No time.Sleep in tests, content: Code that waits takes a Clock. Tests advance the fake one; sleeping made the backoff tests flaky.}
+- {id: fakes, type: decision, title: Hand-written fakes and no mock generator, content: Interfaces are small and defined where they are used. gomock and mockery were removed.}
+- {id: goleak, type: problem, title: The number of goroutines grows all day, content: About 200 goroutines an hour stay blocked on a channel send in batcher.flush. The cause is not known yet.}
+- {id: pprof, type: command, title: Profile a running pod, content: "`kubectl port-forward POD 6060` and then `go tool pprof localhost:6060/debug/pprof/heap`."}
+- {id: dns, type: fix, title: DNS lookups took five seconds in the cluster, content: With ndots 5 each outside name was first tried against every search domain. The chart sets ndots to 2.}
+- {id: kube-login, type: command, title: Log in to the cluster again, content: "When kubectl says 'You must be logged in to the server (Unauthorized)', run `aws sso login --profile relay`."}
+- {id: release, type: workflow, title: Cutting a release, content: Tag vX.Y.Z on main. GoReleaser builds it and Argo CD sends 5% of the traffic to a canary for 20 minutes.}
+- {id: argo, type: general, title: Argo CD reverts changes made by hand, content: Self-heal is on so kubectl edit and kubectl scale are undone within three minutes. Change the values in Git.}
+- {id: sqlc, type: decision, title: Queries are written in SQL with sqlc, content: No ORM. GORM hid its queries and ignored zero values in updates.}
+- {id: config, type: code_pattern, title: Settings come from environment variables, content: Add a field to config.Config with a RELAY_ name and a default. There are no configuration files and no Viper.}
+- {id: limit, type: decision, title: Each tenant may send 500 events a second, content: A token bucket in Redis enforces the rate limit and answers 429. If Redis is down we let everything through.}
+- {id: int64, type: fix, title: Large ids in payloads lost their last digits, content: "Decoding JSON into map[string]any turns numbers into float64. Pass payloads on as json.RawMessage."}
+- {id: lint-version, type: command, title: Use the pinned linter, content: "'can't load config: the Go language version used to build golangci-lint is lower than the targeted Go version' means yours is old. `make lint` installs the right one."}
+- {id: lag, type: workflow, title: When the consumer lag alert fires, content: Look for one slow tenant on the delivery dashboard and quarantine it with relayctl. More replicas than partitions do not help.}
+- {id: otel-task, type: task, title: Move tracing to OpenTelemetry, content: The HTTP server is done. The trace context is not yet carried in Kafka headers.}
+- {id: mtls-task, type: task, title: Client certificates for outgoing webhooks, content: Two customers want mutual TLS. The design is agreed and nothing is built.}
+- {id: cgo, type: decision, title: Builds have CGO_ENABLED=0, content: That keeps the binary static and cross-compiling simple. It is why we use franz-go and not confluent-kafka-go.}
+- {id: uuid, type: decision, title: Event ids are UUIDv7, content: They sort by time and keep the index compact. Random UUIDs slowed inserts.}
+- {id: retention, type: general, title: Delivery logs are kept for 30 days, content: The attempts table is partitioned by day and a CronJob drops old partitions.}
+- {id: grpc-balance, type: problem, title: One pod gets all the gRPC traffic, content: A ClusterIP service balances connections and HTTP/2 keeps a single one open.}
+- {id: grpc-balance-fix, type: solution, solves: grpc-balance, title: Use a headless service with round_robin, content: "Clients dial dns:///relay-headless and the server sets MaxConnectionAge to five minutes."}
+- {id: context, type: code_pattern, title: Every outgoing call has a deadline, content: Take ctx as the first parameter and derive a timeout from it. Never keep a context in a struct.}
+- {id: spelling, type: general, scope: user, title: Write documentation in British English, content: "In docs and comments I want British spelling, such as colour and organise."}
+events:
+- {right: [map-writes-fix], error: "fatal error: concurrent map writes\n\ngoroutine 412 [running]:\nexample.com/relay/internal/router.(*Table).Remove(0xc0001a2000, {0xc000412018, 0x8})\n\t/src/internal/router/table.go:88 +0x65\ncreated by example.com/relay/internal/admin.(*Server).reload in goroutine 1"}
+- {right: [open-files-fix], error: "time=2026-02-11T09:14:02Z level=INFO msg=\"batch done\" size=200\ntime=2026-02-11T09:14:03Z level=INFO msg=\"batch done\" size=200\ntime=2026-02-11T09:14:03Z level=ERROR msg=\"delivery failed\" err=\"Post https://hooks.example/in: dial tcp 192.0.2.7:443: socket: too many open files\"\nFAIL\texample.com/relay/load\t61.2s"}
+- {right: [helm-stuck], error: "Error: UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress"}
+- {right: [tf-lock], error: "Error: Error acquiring the state lock\n\nError message: ConditionalCheckFailedException: The conditional request failed\nLock Info:\n  ID:        7d1c0b52-11aa\n  Operation: OperationTypeApply\nTerraform acquires a state lock to protect the state from being written by multiple users at the same time."}
+- {right: [x509-fix], error: "relayctl: Get \"https://api.example/v1/tenants\": tls: failed to verify certificate: x509: certificate signed by unknown authority"}
+- {right: [exec-format-fix, exec-format], error: "exec /relayctl: exec format error"}
+- {right: [private-mod], error: "go: git.example.com/platform/authz@v1.4.0: invalid version: git ls-remote -q origin in /home/dev/go/pkg/mod/cache/vcs/9a1: exit status 128:\n\tfatal: could not read Username for 'https://git.example.com': terminal prompts disabled"}
+- {right: [colima-fix], error: "--- FAIL: TestDeliverEndToEnd (0.01s)\npanic: rootless Docker not found [recovered]\ngoroutine 21 [running]:\ngithub.com/testcontainers/testcontainers-go/internal/core.MustExtractDockerHost.func1()\nmake: *** [Makefile:31: integration] Error 1"}
+- {right: [kube-login], error: "E0211 09:14:02.118 memcache.go:265] couldn't get current server API group list: the server has asked for the client to provide credentials\nerror: You must be logged in to the server (the server has asked for the client to provide credentials)"}
+- {right: [too-large-fix], error: "produce failed: MESSAGE_TOO_LARGE: The request included a message larger than the max message size the server will accept."}
+- {right: [oom-fix, oom], prompt: "two pods got OOMKilled last night"}
+- {right: [tf-apply], prompt: "Just run terraform apply for the new bucket"}
+- {right: [rebalance-fix, rebalance], prompt: "Why do our consumers rebalance every few minutes?"}
+- {right: [at-least-once, at-least-once-twin], prompt: "I had a long call with the people from the logistics company. They are friendly, they like the product, and they will probably renew in June. Their engineer says they sometimes receive the same event twice and asks whether that is a bug. They also want stickers."}
+- {right: [retry-8], prompt: "How many times do we retry a failed delivery?"}
+- {right: [replay], prompt: "Tenant 4411 was down yesterday and wants their dead-lettered events sent again"}
+- {right: [ssrf], prompt: "Add a 'test this endpoint' feature that does a GET to the URL the customer typed in"}
+- {right: [slog], prompt: "add some zap logging to the batcher"}
+- {right: [cardinality-fix, cardinality], prompt: "Add a Prometheus counter of deliveries, labelled by tenant"}
+- {right: [shutdown, shutdown-fix], prompt: "we see a burst of 502s every time we roll out"}
+- {right: [liveness], prompt: "Make the liveness probe also ping the database"}
+- {right: [secrets, secrets-twin], prompt: "Where should I put the new PagerDuty API key? In values.yaml?"}
+- {right: [proto-fields], prompt: "Remove the deprecated `region` field from the Event protobuf message"}
+- {right: [tests], prompt: "run the integration tests"}
+- {right: [goleak], prompt: "Grafana shows the goroutine count climbing steadily, looks like a leak"}
+- {right: [argo], prompt: "I scaled the deployment to 10 with kubectl and a bit later it was back at 4. What is going on?"}
+- {right: [sqlc], prompt: "Would GORM make the store package simpler?"}
+- {right: [int64], prompt: "A customer sends the id 9007199254740993 in the JSON payload and receives 9007199254740992"}
+- {right: [lag], prompt: "Sorry to bother you so late, I'm on call and was just about to go to bed. The kids are finally asleep. Now the consumer lag alert is firing for production. I have never handled this one and my laptop is at 12%."}
+- {right: [otel-task], prompt: "What is left to do on the OpenTelemetry migration?"}
+- {right: [grpc-balance-fix, grpc-balance], prompt: "gRPC load is uneven, a single replica is at 100% and the others idle"}
+- {right: [cpu-limits], prompt: "The policy scanner wants CPU limits on our pods, please add them"}
+- {right: [fakes], prompt: "Generate mocks for the Sender interface with mockery"}
+- {error: "# example.com/relay/internal/admin\ninternal/admin/server.go:41:2: declared and not used: cfg\ninternal/admin/server.go:9:2: \"strings\" imported and not used"}
+- {error: "--- FAIL: TestParseDuration (0.00s)\n    parse_test.go:22: got 90s, want 1m30s\nFAIL\nFAIL\texample.com/relay/internal/units\t0.004s"}
+- {error: "panic: runtime error: index out of range [3] with length 3\n\ngoroutine 1 [running]:\nmain.columns(...)\n\t/src/cmd/relayctl/table.go:52 +0x1d"}
+- {error: "make: *** No rule to make target 'docs'.  Stop."}
+- {error: "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory"}
+- {error: "Error: YAML parse error on relay/templates/service.yaml: error converting YAML to JSON: yaml: line 14: did not find expected key"}
+- {error: "curl: (7) Failed to connect to localhost port 8080 after 0 ms: Connection refused"}
+- {error: "CONFLICT (content): Merge conflict in go.sum\nAutomatic merge failed; fix conflicts and then commit the result."}
+- {error: "Error: Unsupported argument\n\n  on buckets.tf line 12, in resource \"aws_s3_bucket\" \"archive\":\n  12:   versioned = true\n\nAn argument named \"versioned\" is not expected here."}
+- {error: "sed: -e expression #1, char 14: unterminated `s' command"}
+- {prompt: "ok do the second option"}
+- {prompt: "Hmm, that is not what I meant. Try again."}
+- {prompt: "How do generics work in Go?"}
+- {prompt: "Add a --version flag to relayctl"}
+- {prompt: "How should I round VAT on an invoice?"}
+- {prompt: "Which icon set do we use?"}
+- {prompt: "Print the table with aligned columns"}
+- {prompt: "Move these three helpers into their own file"}
+- {prompt: "I just got back from holiday, two weeks in Portugal, and I remember nothing. The weather was great and the food even better. Give me a minute to read my mail, and meanwhile just list the files in the cmd folder."}
+- {prompt: "Add shell completion for zsh and fish"}
+- {prompt: "Is a slice passed by value or by reference?"}
+- {prompt: "今天中午吃什么比较好?"}
+- {prompt: "Put a build status badge at the top of the README"}
+- {prompt: "Reverse this string without allocating"}
+- {prompt: "Let tenants give their endpoints a display name"}
+- {prompt: "What did you mean by that last sentence?"}
+- {prompt: "Add a CODEOWNERS file"}
+- {prompt: "Convert this switch statement into a lookup table"}
+- {prompt: "Recommend a good book about leadership"}
+- {prompt: "Count the lines of code in each package"}
+- {prompt: "Support gzip-compressed request bodies on the ingest endpoint"}
+- {prompt: "Stop, don't change anything else"}
+- {prompt: "Who won the football match yesterday?"}

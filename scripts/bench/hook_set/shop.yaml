@@ -1,0 +1,137 @@
+# An invented online shop in Django. scripts/bench/hooks.py describes the format.
+memories:
+- {id: slots, type: error, title: Postgres runs out of connections during deploys, content: "psycopg.OperationalError: FATAL: remaining connection slots are reserved for non-replication superuser connections. It happens while old and new gunicorn workers overlap."}
+- {id: slots-restart, type: fix, solves: slots, title: Raise max_connections to 200, content: Raised max_connections from 100 to 200 in the RDS parameter group.}
+- {id: slots-bouncer, type: fix, replaces: slots-restart, title: Put PgBouncer in front of the database, content: All app traffic goes through PgBouncer in transaction mode on port 6432. Set CONN_MAX_AGE=0 and DISABLE_SERVER_SIDE_CURSORS=True., files: [config/settings/prod.py]}
+- {id: cents, type: decision, title: Money is stored as integer cents, content: "Prices and totals are integers in minor units with a currency code, never floats. Floats gave totals that were off by a cent. Use Money from shop/money.py.", files: [shop/money.py]}
+- {id: cents-twin, type: code_pattern, twin_of: cents, title: Never use float for amounts, content: Amounts are kept as whole cents together with their currency. Wrap them in the Money class and do no float arithmetic on prices.}
+- {id: double-charge, type: problem, title: Customers were charged twice, content: "Stripe retries payment_intent.succeeded when our webhook takes over 10 seconds, and each delivery created a capture."}
+- {id: idempotent, type: solution, solves: double-charge, title: Record Stripe event ids before handling them, content: The webhook inserts the event id into ProcessedEvent under a unique constraint and returns 200 at once. The work happens in a Celery task., files: [payments/webhooks.py]}
+- {id: signature, type: error, title: Stripe webhook signature check fails locally, content: "stripe.error.SignatureVerificationError: No signatures found matching the expected signature for payload"}
+- {id: signature-fix, type: fix, solves: signature, title: Use the secret that stripe listen prints, content: "Locally STRIPE_WEBHOOK_SECRET must be the value printed by `stripe listen`, not the dashboard's. Verify request.body, not the parsed JSON."}
+- {id: conflict, type: command, title: Resolve conflicting Django migrations, content: "On 'CommandError: Conflicting migrations detected; multiple leaf nodes in the migration graph', delete your own migration and run makemigrations again. We do not commit merge migrations."}
+- {id: index, type: workflow, title: Adding an index to a big table, content: "Use AddIndexConcurrently with atomic = False. A plain AddIndex locked the orders table for four minutes and took checkout down."}
+- {id: drop-column, type: workflow, title: Removing a column takes two releases, content: "First remove the field from the model with SeparateDatabaseAndState and deploy. Drop the column in the next release, since old workers still select it."}
+- {id: tests, type: command, title: Run the test suite, content: "`uv run pytest -n auto --reuse-db`. Add --create-db after a migration changes. Postgres and Redis come from `docker compose up -d db redis`."}
+- {id: pip, type: decision, title: Dependencies are managed with pip-tools, content: Add the package to requirements.in and run pip-compile.}
+- {id: uv, type: decision, replaces: pip, title: Dependencies are managed with uv, content: "Add a package with `uv add NAME` and commit uv.lock. The requirements files are gone."}
+- {id: flaky-midnight, type: problem, title: test_daily_report is flaky in CI, content: "It fails between 23:00 and midnight UTC, because the report uses Europe/Berlin days and the test uses date.today()."}
+- {id: flaky-midnight-fix, type: fix, should_solve: flaky-midnight, title: Freeze the clock in the report tests, content: "test_daily_report now runs under time_machine.travel at noon and uses timezone.localdate(), so it no longer fails near midnight."}
+- {id: n-plus-one, type: problem, title: The order history page takes six seconds, content: "OrderListView made one query for each line item's product, about 900 queries for a regular customer."}
+- {id: n-plus-one-fix, type: solution, solves: n-plus-one, title: Prefetch lines and products, content: "Use Order.objects.with_lines(), which does prefetch_related('lines__product'). A test guards it with django_assert_num_queries.", files: [orders/views.py]}
+- {id: on-commit, type: error, title: Celery task cannot find the new order, content: "orders.models.Order.DoesNotExist: Order matching query does not exist, raised in send_confirmation. The task started before the transaction had committed."}
+- {id: on-commit-fix, type: fix, solves: on-commit, title: Queue tasks with delay_on_commit, content: Inside a transaction call task.delay_on_commit() and not delay().}
+- {id: task-args, type: code_pattern, title: Pass ids to Celery tasks, content: "Tasks take primary keys and load the row themselves. Passing a model fails with 'kombu.exceptions.EncodeError: Object of type Order is not JSON serializable'."}
+- {id: oversell, type: problem, title: The last item was sold to two people, content: Two concurrent checkouts both read a stock of 1 and both went through.}
+- {id: oversell-fix, type: solution, solves: oversell, title: Reserve stock with a conditional update, content: "reserve() runs UPDATE ... SET quantity = quantity - n WHERE quantity >= n and checks the row count. Do not read and then save.", files: [inventory/stock.py]}
+- {id: deadlock, type: error, title: Deadlock in checkout, content: "django.db.utils.OperationalError: deadlock detected. DETAIL: Process waits for ShareLock on transaction, while updating tuple in relation inventory_stock"}
+- {id: deadlock-fix, type: fix, solves: deadlock, title: Lock stock rows in SKU order, content: Sort the cart's lines by SKU before reserving so that all transactions take their locks in the same order.}
+- {id: vat, type: decision, title: VAT is rounded on each line, content: "Round half up on each invoice line and then add, as the accountants' software does. Rounding the total differs by a cent and fails their reconciliation.", files: [billing/tax.py]}
+- {id: invoice-numbers, type: decision, title: Invoice numbers have no gaps, content: "The law requires consecutive numbers, so they come from a locked counter row and not from a Postgres sequence. An invoice is never deleted; issue a credit note."}
+- {id: pango, type: error, title: WeasyPrint cannot load its libraries, content: "OSError: cannot load library 'libgobject-2.0-0' when rendering an invoice PDF on a Mac."}
+- {id: pango-fix, type: fix, solves: pango, title: Install pango with Homebrew, content: "`brew install pango` and export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib."}
+- {id: elastic, type: decision, title: Product search uses Elasticsearch, content: Products are indexed in Elasticsearch 7 by a nightly job.}
+- {id: fulltext, type: decision, replaces: elastic, title: Product search uses Postgres full-text search, content: "A tsvector column with a GIN index and pg_trgm for typos. With 40,000 products a separate cluster was not worth running."}
+- {id: gdpr, type: workflow, title: Erasing a customer, content: "For a GDPR request run `manage.py anonymize_customer ID`. Do not delete the user, because invoices must be kept for ten years."}
+- {id: pii, type: code_pattern, title: No personal data in logs, content: "Log the customer's id, never the email address, name or postal address. The logs go to a third party."}
+- {id: cursor, type: decision, title: API lists use cursor pagination, content: Offsets skipped rows when orders arrived between pages. New list endpoints use CreatedCursorPagination with 50 rows a page.}
+- {id: api-version, type: decision, title: The v1 API is frozen, content: "Old mobile apps still call /api/v1, so no field there may be renamed or removed. Breaking changes go to /api/v2."}
+- {id: csrf, type: error, title: Admin login gives 403 behind the load balancer, content: "Forbidden (Origin checking failed - https://staging.shop.example does not match any trusted origins.): /admin/login/"}
+- {id: csrf-fix, type: fix, solves: csrf, title: Trust the forwarded protocol, content: Set SECURE_PROXY_SSL_HEADER and add the host with its scheme to CSRF_TRUSTED_ORIGINS.}
+- {id: manifest, type: workflow, title: Static files in tests, content: "'ValueError: Missing staticfiles manifest entry' means that the production storage is in use. Run pytest with DJANGO_SETTINGS_MODULE=config.settings.test."}
+- {id: deploy, type: workflow, title: Deploying to production, content: "Merge to main, wait for staging's smoke test, then approve the 'promote' job. No deploys on Friday after 14:00."}
+- {id: deploy-twin, type: general, twin_of: deploy, title: Production releases go through the promote job, content: "Staging deploys by itself from main. Someone approves 'promote' to release to production, but not on Friday afternoons."}
+- {id: rollback, type: command, title: Roll back a release, content: "`./ops/rollback.sh` points the service at the previous image. It does not undo migrations."}
+- {id: mail, type: technology, title: Emails are caught by Mailpit in development, content: "Nothing is sent locally. Open localhost:8025 to read the messages."}
+- {id: spam, type: problem, title: Order confirmations land in Outlook's spam folder, content: About a fifth of Outlook recipients never see the confirmation. DKIM passes; the DMARC policy is still none.}
+- {id: cache-5, type: general, title: The catalogue cache lasts 5 minutes, content: Category pages are cached in Redis for 5 minutes.}
+- {id: cache-60, type: general, should_replace: cache-5, title: The catalogue cache lasts an hour, content: Category pages are now cached in Redis for 60 minutes and cleared by a signal when a product is saved.}
+- {id: redis-oom, type: error, title: Redis refuses writes, content: "redis.exceptions.ResponseError: OOM command not allowed when used memory > 'maxmemory'. Celery results had filled it."}
+- {id: redis-oom-fix, type: fix, should_solve: redis-oom, title: Stop keeping Celery results in Redis, content: "Set task_ignore_result=True and result_expires=3600, which ended the maxmemory OOM errors."}
+- {id: coupons, type: decision, title: Discount codes do not stack, content: "An order takes one code, applied before shipping and VAT. Gift cards are a means of payment and can be combined with a code."}
+- {id: factories, type: code_pattern, title: Test data comes from factories, content: "Use the factory_boy factories in tests/factories.py. JSON fixtures broke with every migration and are not accepted."}
+- {id: services, type: code_pattern, title: Business logic lives in services.py, content: "Views and serializers only parse and render. Rules go in each app's services.py, and not in signals or Model.save."}
+- {id: dhl, type: problem, title: DHL rejects some addresses, content: "The label API answers 400 when the house number is part of the street line or the street is over 35 characters."}
+- {id: dhl-fix, type: solution, solves: dhl, title: Split the street before asking for a label, content: shipping.address.split_street separates the number and abbreviates long names., files: [shipping/address.py]}
+- {id: csv, type: fix, title: Umlauts are garbled when the export is opened in Excel, content: Write the order CSV as utf-8-sig with semicolons. Excel needs the byte order mark.}
+- {id: images, type: decision, title: Product photos are resized on request, content: Only the original is uploaded to S3. imgproxy makes thumbnails and the CDN keeps them.}
+- {id: flags, type: technology, title: Feature flags use django-waffle, content: "Create the flag in a data migration, off by default, and remove it within two releases of the full rollout."}
+- {id: seed, type: command, title: Fill a local database with demo data, content: "`manage.py seed_demo --orders 500`. Never restore a production dump on a laptop."}
+- {id: translations, type: command, title: Update the translations, content: "`make messages` extracts the strings for German and French, and `make compilemessages` builds them. Fuzzy entries fail CI."}
+- {id: refund-task, type: task, title: Finish partial refunds, content: "The service and the admin action are done. Still to do: the credit note PDF and returning the items to stock."}
+- {id: upgrade-task, type: task, title: Upgrade to Django 5.2, content: Blocked by django-oscar-promotions which pins Django below 5. Either fork it or drop it.}
+- {id: worker-timeout, type: error, title: The sales export kills a gunicorn worker, content: "[CRITICAL] WORKER TIMEOUT (pid:412) on /admin/reports/sales. A year's export takes longer than 30 seconds."}
+- {id: worker-timeout-fix, type: fix, solves: worker-timeout, title: Build large exports in the background, content: The report is made by a Celery task that uses iterator() and mails a signed link.}
+- {id: naive, type: code_pattern, title: Use timezone.now, content: "datetime.now() gives 'RuntimeWarning: DateTimeField received a naive datetime while time zone support is active', which pytest turns into an error."}
+- {id: throttle, type: decision, title: Login attempts are limited, content: After credential stuffing in March django-axes locks an account and address pair for 15 minutes after five failures.}
+- {id: guest-cart, type: decision, title: A guest's cart is merged at login, content: "Quantities are not added up: the larger one wins. Carts of guests expire after 30 days."}
+- {id: commits, type: general, scope: user, title: Commit messages are short and imperative, content: "Write the subject in the imperative, under 60 characters, with no emoji and no type prefix."}
+events:
+- {right: [slots-bouncer], error: "Traceback (most recent call last):\n  File \"/app/.venv/lib/python3.12/site-packages/django/db/backends/base/base.py\", line 279, in ensure_connection\n    self.connect()\n  File \"/app/.venv/lib/python3.12/site-packages/psycopg/connection.py\", line 119, in connect\n    raise last_ex.with_traceback(None)\npsycopg.OperationalError: connection failed: FATAL:  remaining connection slots are reserved for non-replication superuser connections"}
+- {right: [signature-fix], error: "ERROR django.request Internal Server Error: /webhooks/stripe/\nTraceback (most recent call last):\n  File \"payments/webhooks.py\", line 31, in receive\n    event = stripe.Webhook.construct_event(payload, header, secret)\nstripe._error.SignatureVerificationError: No signatures found matching the expected signature for payload"}
+- {right: [conflict], error: "CommandError: Conflicting migrations detected; multiple leaf nodes in the migration graph: (0042_order_note, 0042_order_gift_wrap in orders).\nTo fix them run 'python manage.py makemigrations --merge'"}
+- {right: [task-args], error: "=========== FAILURES ===========\n____ test_refund_mails_customer ____\n    def test_refund_mails_customer(refund):\n>       notify_refund.delay(refund)\nE       kombu.exceptions.EncodeError: Object of type Refund is not JSON serializable\n1 failed, 212 passed in 41.20s"}
+- {right: [on-commit-fix], error: "[2026-03-02 10:11:12,001: ERROR/ForkPoolWorker-2] Task orders.tasks.book_shipment[8c1f] raised unexpected: DoesNotExist('Order matching query does not exist.')\nTraceback (most recent call last):\n  File \"orders/tasks.py\", line 58, in book_shipment\n    order = Order.objects.get(pk=order_id)\norders.models.Order.DoesNotExist: Order matching query does not exist."}
+- {right: [deadlock-fix], error: "django.db.utils.OperationalError: deadlock detected\nDETAIL:  Process 8812 waits for ShareLock on transaction 99120; blocked by process 8790.\nHINT:  See server log for query details."}
+- {right: [pango-fix], error: "WeasyPrint could not import some external libraries. Please carefully follow the installation steps before reporting an issue.\nOSError: cannot load library 'libgobject-2.0-0': dlopen(libgobject-2.0-0, 0x0002): tried: 'libgobject-2.0-0' (no such file)"}
+- {right: [manifest], error: "FAILED tests/pages/test_home.py::test_home_renders - ValueError: Missing staticfiles manifest entry for 'css/site.css'\nFAILED tests/pages/test_home.py::test_footer - ValueError: Missing staticfiles manifest entry for 'css/site.css'\n2 failed in 3.02s"}
+- {right: [redis-oom-fix, redis-oom], error: "kombu.exceptions.OperationalError: OOM command not allowed when used memory > 'maxmemory'."}
+- {right: [naive], error: "E   RuntimeWarning: DateTimeField Coupon.expires_at received a naive datetime (2026-04-01 00:00:00) while time zone support is active.\n\n.venv/lib/python3.12/site-packages/django/db/models/fields/__init__.py:1665: RuntimeWarning"}
+- {right: [cents, cents-twin], prompt: "Add a shipping_fee field to the order model. Should the amount be a float or a decimal?"}
+- {right: [idempotent, double-charge], prompt: "support says somebody got charged twice for one order again, can you look into it"}
+- {right: [index], prompt: "Add an index on orders.created_at, the table is huge"}
+- {right: [drop-column], prompt: "We no longer need the legacy_ref column on Customer. Please remove it."}
+- {right: [tests], prompt: "how do I run the tests here?"}
+- {right: [uv], prompt: "Add httpx as a dependency"}
+- {right: [flaky-midnight, flaky-midnight-fix], prompt: "Morning! I hope the weekend was good. I have a dentist appointment at eleven so I may go quiet for a bit. Before that, test_daily_report went red again on last night's CI run and nobody touched that code. After that we could tidy the README, but it's no big deal."}
+- {right: [n-plus-one-fix, n-plus-one], prompt: "Order history is really slow for customers with many orders"}
+- {right: [oversell-fix, oversell], prompt: "What stops two concurrent checkouts from buying the same last unit?"}
+- {right: [vat], prompt: "The VAT on this invoice is one cent off from what I get with a calculator. Is our rounding wrong?"}
+- {right: [fulltext], prompt: "I'm thinking about Elasticsearch for the product search, thoughts?"}
+- {right: [gdpr], prompt: "A customer wrote in and wants all their data deleted under GDPR. What do I do?"}
+- {right: [cursor], prompt: "Add pagination to the new /api/v2/reviews list endpoint"}
+- {right: [api-version], prompt: "rename the `total` field to `grand_total` in the v1 API response"}
+- {right: [deploy, deploy-twin], prompt: "ok this looks good, how do we get it to production?"}
+- {right: [rollback], prompt: "The release is broken, roll it back now!"}
+- {right: [coupons], prompt: "I was in the marketing meeting for two hours, mostly about the spring campaign and the new logo, which nobody likes. They also went on about influencers. One thing came up for us: can a customer use two discount codes on the same order? I said I would check and get back to them tomorrow."}
+- {right: [csv], prompt: "Finance complains that names like Müller look broken when they open our CSV in Excel"}
+- {right: [dhl-fix, dhl], prompt: "Creating the DHL label fails with a 400 for order 18233"}
+- {right: [refund-task], prompt: "let's continue with partial refunds"}
+- {right: [csrf-fix], prompt: "I can't get into the admin on the new preview environment. The log has this:\n\nWARNING django.security.csrf Forbidden (Origin checking failed - https://pr-412.shop.example does not match any trusted origins.): /admin/login/\n\nIt works on my laptop. Any idea? I need it for the demo at three."}
+- {right: [seed], prompt: "My local database is empty, I need some orders to click around with"}
+- {right: [commits], prompt: "Write a commit message for these changes"}
+- {right: [cache-60], prompt: "How long are category pages cached?"}
+- {error: "ls: cannot access 'docs/adr': No such file or directory"}
+- {error: "Traceback (most recent call last):\n  File \"/app/scripts/report.py\", line 3, in <module>\n    import pandas as pd\nModuleNotFoundError: No module named 'pandas'"}
+- {error: "FAILED tests/orders/test_services.py::test_cancel_sets_status - AssertionError: assert 'paid' == 'cancelled'\n1 failed, 48 passed in 9.31s"}
+- {error: "orders/views.py:14:1: F401 [*] `django.db.transaction` imported but unused\nFound 1 error.\n[*] 1 fixable with the `--fix` option."}
+- {error: "django.db.utils.IntegrityError: null value in column \"slug\" of relation \"catalog_brand\" violates not-null constraint"}
+- {error: "django.template.exceptions.TemplateSyntaxError: Invalid block tag on line 12: 'endif', expected 'endblock'. Did you forget to register or load this tag?"}
+- {error: "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree"}
+- {error: "error: Your local changes to the following files would be overwritten by checkout:\n\tbilling/tax.py\nPlease commit your changes or stash them before you switch branches."}
+- {error: "Traceback (most recent call last):\n  File \"orders/serializers.py\", line 77, in get_label\n    return obj.address.country.name\nAttributeError: 'NoneType' object has no attribute 'country'"}
+- {error: "django.urls.exceptions.NoReverseMatch: Reverse for 'wishlist' not found. 'wishlist' is not a valid view function or pattern name."}
+- {prompt: "yes, go ahead with that"}
+- {prompt: "Thanks, that works now!"}
+- {prompt: "Explain the difference between a list and a tuple in Python"}
+- {prompt: "Add a wishlist page where customers can save products for later"}
+- {prompt: "Rename the variable x to something more descriptive in this function"}
+- {prompt: "Fix the typo in the footer, it says 'Copyrigth'"}
+- {prompt: "Which state management library should the frontend use?"}
+- {prompt: "How do I cross-compile the binary for ARM?"}
+- {prompt: "Write a docstring for the Brand model"}
+- {prompt: "Can you generate a sitemap.xml for the blog?"}
+- {prompt: "I've been thinking about this all weekend and I am not sure we are going in the right direction. The code is fine, the team is fine, but it all feels slow. Anyway, could you summarise what you just changed so I can paste it in the chat?"}
+- {prompt: "Make the newsletter checkbox unchecked by default"}
+- {prompt: "what does this regex do: ^[A-Z]{2}\\d{4}$"}
+- {prompt: "Sort the brands alphabetically in the admin dropdown"}
+- {prompt: "Почему сегодня так холодно на улице?"}
+- {prompt: "No, undo that last edit and try a simpler approach"}
+- {prompt: "Add star ratings to product reviews, from one to five"}
+- {prompt: "Draw me a diagram of the folder structure"}
+- {prompt: "Should we use pnpm or yarn?"}
+- {prompt: "Add type hints to utils/slugify.py"}
+- {prompt: "Write a haiku about databases"}
+- {prompt: "We need an RSS feed of new arrivals"}
+- {prompt: "Show the customer's phone number on the admin detail page"}
+- {prompt: "What is the capital of Australia?"}
