@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from memorygraph.search.vectors import DEFAULT_MODEL
-from memorygraph.text.embedding import locate
+from memorygraph.text.model_files import DEFAULT_MODEL, locate
 
 
 def main(folder: Path) -> None:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import COMMAND
+from tests.support import COMMAND, eventually
 from tests.test_importers import write_decisions
 
 ERROR = "psycopg.OperationalError: FATAL: remaining connection slots are reserved"
@@ -47,6 +47,21 @@ def test_a_new_user_begins_with_the_decisions_that_stand(home, repository):
     assert "Use gRPC" in text
     assert not any(word in text for word in ("MongoDB", "REST", "SOAP"))
     assert home.run("briefing").stdout == text + "\n"
+
+
+def test_imported_rules_are_refreshed_and_not_repeated_to_a_client_that_loads_them(
+    home, repository
+):
+    rules = home.project / "AGENTS.md"
+    rules.write_text("# Releases\n\nRelease builds are signed in the pipeline.\n")
+    (home.project / "CLAUDE.md").write_text("# Lunch\n\nLunch is served at noon sharp.\n")
+    home.run("import", ".")
+    rules.write_text("# Releases\n\nRelease builds are signed by hand.\n")
+    text = hook(home, "SessionStart")
+    assert ("Releases" in text, "Lunch" in text, "not shown" in text) == (True, False, False)
+    eventually(lambda: home.window().search("hand"))
+    assert "by hand" in hook(home, "UserPromptSubmit", prompt="How are release builds signed?")
+    assert hook(home, "UserPromptSubmit", prompt="Is lunch served at noon sharp?") == ""
 
 
 def test_the_briefing_keeps_to_its_budget(home):

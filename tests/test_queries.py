@@ -70,6 +70,7 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
     agent.search()
     agent.data("briefing")
     agent.kept.prune()
+    agent.kept.passages.example()
     agent.data("compact")
     assert catalogue.load("ladybug").keys() - used == FOR_SERVERS | IN_ANOTHER_PROCESS
 

@@ -12,6 +12,8 @@
 // $valid_after: time?
 // $valid_before: time?
 // $ids_among: [string]?
+// $in_scope_of: [string]?
+// $is_captured: bool?
 {{existed it}}
   [[ AND it.type IN $memory_types ]]
   [[ AND (it.project IN $projects OR it.project_path IN $projects) ]]
@@ -26,3 +28,5 @@
   [[ AND it.valid_from >= $valid_after ]]
   [[ AND it.valid_from <= $valid_before ]]
   [[ AND it.id IN $ids_among ]]
+  [[ AND ({{everywhere it}} OR it.project IN $in_scope_of OR it.project_path IN $in_scope_of) ]]
+  [[ AND {{captured it}} = $is_captured ]]

@@ -1,20 +1,34 @@
 """The part of answering that needs the caller's machine, wherever the store is."""
 
+import logging
+import threading
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from memorygraph import errors, projects
 from memorygraph.daemon import checkout, folders
+from memorygraph.daemon.branches import Branches
+from memorygraph.daemon.git import Git
 from memorygraph.deadline import Deadline
-from memorygraph.hooks import protocol
+from memorygraph.hooks import notes, protocol, sources
 from memorygraph.hooks.events import Event
-from memorygraph.hooks.notes import Notes
-from memorygraph.models.requests import StoreMemory
+from memorygraph.models import fields
+from memorygraph.models.records import MemoryContext
+from memorygraph.models.requests import StoreMemory, Unasked
+from memorygraph.models.results import Briefing, Detail, Notes, Remarked
+from memorygraph.operations.table import all_operations
 from memorygraph.settings import Settings
+
+# Of a longer page, only this many memories are compared with the checkout.
+MAX_COMPARED = 100
+
+Json = dict[str, Any]
+R = TypeVar("R", bound=Remarked)
+
+log = logging.getLogger(__name__)
 
 
 class Backend(Protocol):
@@ -37,60 +51,153 @@ class Backend(Protocol):
 def answer(
     backend: Backend, settings: Settings, message: Mapping[str, Any], deadline: Deadline
 ) -> dict[str, Any]:
-    """Add the state of the checkout to a write, and warnings about stale memories to an answer."""
-    caller, operation = message["caller"], message.get("operation")
-
-    def ask(name: str, arguments: Mapping[str, Any], own: Mapping[str, Any], as_text: bool) -> Any:
-        asked = {"operation": name, "arguments": arguments, "caller": own, "as_text": as_text}
-        found = answer(backend, settings, asked | {"id": uuid.uuid4().hex}, deadline)
-        if "error" in found:
-            raise errors.from_wire(found["error"])
-        return found["result"]
+    """Add the state of the checkout to a write, and what it says about memories to an answer."""
+    caller, name = message["caller"], message.get("operation")
 
     def first_known(names: list[str]) -> Any:
         # On a team server, a folder's path may be a project of someone else's machine.
         if settings.location.engine == "cloud":
             return None
-        return ask("first_known_project", {"names": names}, caller | {"project": []}, False)["name"]
+        nowhere = caller | {"project": []}
+        return _call(backend, "first_known_project", {"names": names}, nowhere, deadline)["name"]
 
     def tell(event: Event) -> str:
-        own = projects.working_in(event.folder)
-        if (whole := folders.of(backend).project(own, first_known)) != own:
-            event = replace(event, folder=whole[0])
-        return Notes(ask, caller, settings.home, event).text()
+        project = folders.of(backend).project(projects.working_in(event.folder), first_known)
+        there = {"project": project, "folder": event.folder}
+        return notes.tell(Window(backend, caller | there, deadline), settings.home, event)
 
-    if operation == "hook" and not caller.get("identity"):
+    if name == "hook" and not caller.get("identity"):
         return {"result": protocol.answer(message["arguments"], tell).hex()}
-    if operation and operation not in folders.WITHOUT_PROJECT and caller.get("folder"):
+    operation = all_operations().get(name or "")
+    if not name or not operation or not caller.get("folder"):
+        return _forward(backend, message, deadline)
+    if name not in folders.WITHOUT_PROJECT:
         project = folders.of(backend).project(caller.get("project", []), first_known)
         caller = caller | {"project": project}
         message = {**message, "caller": caller}
-    names = caller.get("named_project") or caller.get("project")
-    if not operation or not caller.get("folder") or not names:
-        return backend.answer(message, deadline)
-    root, arguments = Path(names[-1]), message["arguments"]
-    if operation in ("store_memory", "update_memory"):
+    window, arguments = Window(backend, caller, deadline), message["arguments"]
+    if name in ("store_memory", "update_memory"):
+        # If this fails, the write itself reports why.
         with suppress(errors.MemoryGraphError, OSError, ValueError):
-            if operation == "store_memory":
-                context = StoreMemory.parse(arguments).context if "context" in arguments else None
-                files = context.files_involved if context else []
-            else:
-                wanted = {"memory_id": arguments.get("memory_id"), "include_relationships": False}
-                old = ask("get_memory", wanted, caller, False)
-                is_ours = old["memory"]["project"] in names and old["memory"]["context"]
-                files = old["memory"]["context"]["files_involved"] if is_ours else []
-            digests = checkout.digests(root, Path(caller["folder"]), files)
-            state = projects.head(root) | {"file_digests": digests} if root.is_absolute() else {}
+            state = window.state_for(arguments, is_update=name == "update_memory")
             message = {**message, "caller": caller | {"checkout": state}}
+    if not issubclass(operation.result, Remarked):
+        return _forward(backend, message, deadline)
+    try:
+        found = window.ask(name, operation.result, arguments)
+    except errors.MemoryGraphError as error:
+        return {"error": errors.to_wire(error)}
+    return {"result": operation.reply(found, arguments, as_text=message["as_text"])}
+
+
+def _forward(backend: Backend, message: Mapping[str, Any], deadline: Deadline) -> Json:
     found = backend.answer(message, deadline)
-    folders.of(backend).notice(operation)
-    if files_of := found.get("files"):
-        root = Path(caller["project"][-1])
-        changes = {
-            k: said for k, files in files_of.items() if (said := checkout.stale(root, files))
-        }
-        if changes and message["as_text"]:
-            found["result"] = checkout.annotated(found["result"], changes)
-        elif changes:
-            found["result"]["stale"] = changes
+    folders.of(backend).notice(message.get("operation", ""))
     return found
+
+
+def _call(
+    backend: Backend, operation: str, arguments: Mapping[str, Any], caller: Json, deadline: Deadline
+) -> Any:
+    """Run an operation, and give its result as JSON data."""
+    message: Json = {"operation": operation, "arguments": arguments, "caller": caller}
+    found = _forward(backend, message | {"id": uuid.uuid4().hex, "as_text": False}, deadline)
+    if "error" in found:
+        raise errors.from_wire(found["error"])
+    return found["result"]
+
+
+class Window:
+    """The store as it looks from one caller's folder, for one request."""
+
+    def __init__(self, backend: Backend, caller: Json, deadline: Deadline) -> None:
+        self._backend, self._caller, self._deadline = backend, caller, deadline
+        self._project: list[str] = caller.get("project") or []
+        self._folder = Path(caller["folder"])
+        self._git = Git(Path(self._project[-1]) if self._project else self._folder)
+        self._checkout, self._branches = checkout.Checkout(self._git), Branches(self._git)
+
+    def ask(self, operation: str, result: type[R], arguments: Mapping[str, Any]) -> R:
+        """Run a read, and remark on its memories that are stale or from another branch."""
+        if isinstance(files := arguments.get("files"), list) and self._project:
+            arguments = {**arguments, "files": self._paths(files)}
+        found = self._remarked(self._read(operation, result, arguments))
+        if found.unmerged and issubclass(all_operations()[operation].request, Unasked):
+            # What those memories replace or solve still stands here.
+            again = {**arguments, "unmerged": list(found.unmerged)}
+            found = self._remarked(self._read(operation, result, again))
+        return found
+
+    def briefing(self) -> Briefing:
+        return self.ask("briefing", Briefing, {})
+
+    def refresh_imports(self) -> None:
+        """Bring the project's imported files up to date, in the background."""
+
+        def ask(operation: str, arguments: Mapping[str, Any], *_: object) -> Any:
+            return _call(self._backend, operation, arguments, self._caller, Deadline())
+
+        def refresh() -> None:
+            try:
+                sources.refresh(ask, self._caller, str(self._git.root))
+            except Exception:
+                log.exception("The imported files of %s could not be read again", self._folder)
+
+        if self._project:
+            threading.Thread(target=refresh, name="refresh", daemon=True).start()
+
+    def on_text(self, text: str, files: list[str], is_error: bool) -> Notes:
+        asked = {"text": text, "files": files, "is_error": is_error}
+        return self.ask("notes_on_text", Notes, asked)
+
+    def on_files(self, files: list[str]) -> Notes:
+        return self.ask("notes_on_files", Notes, {"files": files})
+
+    def state_for(self, arguments: Mapping[str, Any], *, is_update: bool) -> Json:
+        """The branch, the commit and the code that a memory records when it is written."""
+        names = self._caller.get("named_project") or self._project
+        if not names or not (root := Path(names[-1])).is_absolute():
+            return {}
+        state: Json = projects.head(root)
+        given = {name: arguments.get(name) for name in ("title", "content", "context")}
+        if is_update:
+            wanted = {"memory_id": arguments.get("memory_id"), "include_relationships": False}
+            old = self._read("get_memory", Detail, wanted).memory
+            context = old.context if old.context and old.project in names else MemoryContext()
+            if not given["content"] and context.git_branch and not self._branches.unmerged(old):
+                # A memory that stands does not become this branch's by being confirmed here.
+                state = {"git_branch": context.git_branch, "git_commit": context.git_commit}
+            new = StoreMemory.parse(given | {"content": given["content"] or old.content})
+            new.title = new.title or old.own_title
+            if not new.context or "files_involved" not in new.context.model_fields_set:
+                new.context = context
+        else:
+            new = StoreMemory.parse(given)
+        files = new.context.files_involved if new.context else []
+        text = f"{new.title}\n{new.content}"
+        return state | {"file_digests": checkout.digests(root, self._folder, files, text)}
+
+    def _read(self, operation: str, result: type[R], arguments: Mapping[str, Any]) -> R:
+        found = _call(self._backend, operation, arguments, self._caller, self._deadline)
+        return result.model_validate(found)
+
+    def _remarked(self, found: R) -> R:
+        ours = {memory.id: memory for memory in found.shown() if memory.project in self._project}
+        for memory in list(ours.values())[:MAX_COMPARED]:
+            # Of course the files of another branch's memory differ from these.
+            if branch := self._branches.unmerged(memory):
+                found.unmerged[memory.id] = branch
+            elif changes := self._checkout.changes(memory):
+                found.stale[memory.id] = changes
+        return found
+
+    def _paths(self, files: list[Any]) -> list[Any]:
+        """Name files by their paths within the project, and by those that they had before."""
+        if len(files) > fields.MAX_LIST or not all(isinstance(name, str) for name in files):
+            return files
+        paths = [checkout.within(self._git.root, self._folder, name) or name for name in files]
+        former = [old for path in paths for old in self._checkout.former_paths(path)]
+        # A memory that was stored in a subfolder may name its files from there.
+        here = checkout.within(self._git.root, self._folder, str(self._folder))
+        nearby = [path.removeprefix(f"{here}/") for path in paths]
+        return list(dict.fromkeys([*paths, *former, *nearby]))[: fields.MAX_LIST]

@@ -73,15 +73,14 @@ class Service:
         result, operation = running.run(job, arguments), all_operations()[name]
         if operation.kind == "write":
             self.housekeeping.after_write()
+        # A daemon of release 1.0.0 that is a client of this server looks for removed files by this.
         files = {
-            memory.id: memory.context.file_digests or dict.fromkeys(memory.context.files_involved)
+            memory.id: dict.fromkeys(memory.context.files_involved)
             for memory in result.shown()
             if memory.context and memory.context.files_involved and memory.project in caller.project
         }
-        if not message["as_text"]:
-            return {"result": result.model_dump(mode="json"), "files": files}
-        lines = [operation.text(result), *operation.request.unknown(arguments)]
-        return {"result": "\n".join(lines), "files": files}
+        reply = operation.reply(result, arguments, as_text=message["as_text"])
+        return {"result": reply, "files": files}
 
     def check_files(self) -> None:
         """Find out whether it `is_replaced`. A write that is under way does so itself."""

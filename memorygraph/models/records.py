@@ -1,6 +1,7 @@
 """What the store holds: memories, their earlier versions, and links."""
 
 import textwrap
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -33,7 +34,8 @@ class MemoryContext(BaseModel):
     technologies: Texts = []
     git_commit: Text | None = None
     git_branch: Text | None = None
-    # By path within the project, a digest of each file involved as it was when this was stored.
+    # Digests of the code as it was when this was stored: of each file involved, by its path within
+    # the project, and of each symbol that the text names there, by `path::symbol`.
     file_digests: dict[str, str] = {}
     working_directory: Text | None = None
     timestamp: Instant = Field(default_factory=now)
@@ -99,6 +101,9 @@ class Memory(BaseModel):
     def differences(self, other: "Memory") -> list[str]:
         """The fields in which two versions differ, but for those that count versions."""
         return [k for k, v in self if v != getattr(other, k) and k not in ("updated_at", "version")]
+
+    def is_retired(self, at: datetime) -> bool:
+        return self.valid_until is not None and self.valid_until <= at
 
     @property
     def own_title(self) -> str:

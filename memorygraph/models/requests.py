@@ -55,7 +55,9 @@ MemoryTypes = Annotated[list[AnyMemoryType], LOOSE_LIST, SHORT_LIST]
 LinkTypes = Annotated[list[AnyRelationshipType], LOOSE_LIST, SHORT_LIST]
 Phrases = Annotated[list[Annotated[Text, fields.at_most(1000)]], LOOSE_LIST, SHORT_LIST]
 Path = Annotated[Text, fields.at_most(4096)]
+Paths = Annotated[list[Path], LOOSE_LIST, SHORT_LIST]
 Limit = Annotated[int, Field(ge=1, le=1000)]
+DEFAULT_LIMIT = 20
 Depth = Annotated[int, Field(ge=1, le=5)]
 LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
@@ -188,7 +190,7 @@ class Find(AtATime):
     query: Query = ""
     memory_types: MemoryTypes = []
     project_path: Path | None = Field(None, description="Only this project")
-    limit: Limit = 20
+    limit: Limit = DEFAULT_LIMIT
     offset: Count = 0
     tags: Tags = Field([], description="Any of these")
     min_importance: Unit | None = None
@@ -196,6 +198,7 @@ class Find(AtATime):
 
 class RecallMemories(Find):
     query: Query = Field("", description="A question, keywords or a pasted error")
+    files: Paths = Field([], description="Files you are working on")
 
 
 class SearchQuery(Find):
@@ -263,6 +266,29 @@ class RecentActivity(Request):
     days: Annotated[int, Field(ge=1, le=365)] = 7
     project: Path | None = Field(None, description="A path; default the current project; * for all")
     since: Instant | None = Field(None, description="ISO date; overrides days")
+
+
+class Unasked(Request):
+    """Asks what an agent should be told without having asked."""
+
+    # Memories from branches that are not merged into the caller's. They replace and solve nothing.
+    unmerged: Annotated[list[Id], SHORT_LIST] = []
+
+
+class GetBriefing(RecentActivity, Unasked):
+    """With no `project`, it is the caller's."""
+
+
+class NotesOnText(Unasked):
+    """A prompt or a failed command's output, and the files that its conversation has touched."""
+
+    text: Query = ""
+    is_error: bool = False
+    files: Paths = []
+
+
+class NotesOnFiles(Unasked):
+    files: Paths
 
 
 class SearchLinks(Request):

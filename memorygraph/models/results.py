@@ -49,7 +49,20 @@ class Linked(Result):
     titles: dict[str, str] = {}
 
 
-class Detail(Linked):
+class Remarked(Result):
+    """What must be said beside the memories of an answer, by their ids."""
+
+    # Since when it is retired.
+    retired: dict[str, Instant] = {}
+    # Its project, if that is not the caller's.
+    elsewhere: dict[str, str] = {}
+    # The caller's own daemon fills these in: the branch that it was stored on, if that is not
+    # merged into the caller's, and what has become of the code that it names.
+    unmerged: dict[str, str] = {}
+    stale: dict[str, str] = {}
+
+
+class Detail(Linked, Remarked):
     """One memory in full."""
 
     memory: Memory
@@ -71,13 +84,29 @@ class Hit(Result):
     replaced_by: str | None = None
 
 
-class Hits(Linked):
+class Hits(Linked, Remarked):
     """One page of hits, of `total` in all."""
 
     hits: list[Hit]
     total: int
     offset: int = 0
     corrections: dict[str, str] = {}
+    # The caller chose no number of hits, so a reply in words may leave the weak ones out.
+    may_be_trimmed: bool = False
+
+
+class Note(Result):
+    """A memory to tell unasked, the part of its text that matters, and what it is a fix for."""
+
+    memory: Memory
+    text: str
+    solves: Named | None = None
+
+
+class Notes(Remarked):
+    """The most relevant first."""
+
+    notes: list[Note]
 
 
 class Neighbour(Result):
@@ -88,7 +117,7 @@ class Neighbour(Result):
     depth: int
 
 
-class Related(Linked):
+class Related(Linked, Remarked):
     """One page of neighbours, of `total` in all."""
 
     neighbours: list[Neighbour]
@@ -109,7 +138,7 @@ class Changes(Linked):
     invalidated_relationships: list[Relationship]
 
 
-class Activity(Changes):
+class Activity(Changes, Remarked):
     """The briefing. The lists are cut to their newest entries; the counts are whole."""
 
     since: Instant
@@ -123,16 +152,32 @@ class Activity(Changes):
     older_problems: list[Memory]
     decisions: list[Memory]
     edited_memories: list[Memory]
+    pinned: list[Memory] = []
+    open_tasks: list[Memory] = []
+    open_task_count: int = 0
 
 
-class Briefing(Result):
+class Briefing(Remarked):
     """What a conversation should begin with. Each list is cut to its newest entries."""
 
     project: str | None
+    pinned: list[Memory] = []
+    preferences: list[Memory] = []
+    tasks: list[Memory] = []
     decisions: list[Memory]
     problems: list[Memory]
     news: list[Memory]
     counts: dict[str, int]
+
+    def without(self, ids: set[str]) -> "Briefing":
+        rest = self.model_copy(update={"counts": dict(self.counts)})
+        for name, memories in self:
+            if isinstance(memories, list):
+                kept = [memory for memory in memories if memory.id not in ids]
+                setattr(rest, name, kept)
+                if name in rest.counts:
+                    rest.counts[name] -= len(memories) - len(kept)
+        return rest
 
 
 class Graph(Result):

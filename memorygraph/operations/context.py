@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -10,6 +11,7 @@ from memorygraph.backup.backups import Backups
 from memorygraph.deadline import Deadline
 from memorygraph.locations import Location
 from memorygraph.models.access import Identity
+from memorygraph.models.results import Remarked
 from memorygraph.search.similar import Similar
 from memorygraph.search.vectors import Vectors
 from memorygraph.store.reader import Reader
@@ -17,6 +19,7 @@ from memorygraph.store.store import Store
 from memorygraph.sync.worker import Sync
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Remarked)
 
 
 class Checkout(BaseModel):
@@ -76,6 +79,16 @@ class Context:
     space: Workspace
     caller: Caller
     reader: Reader
+
+    def remarked(self, found: R, at: datetime | None = None) -> R:
+        """Mark the memories that are retired by a time, and those of other projects."""
+        own = {*self.caller.project, *self.caller.named_project}
+        for memory in found.shown():
+            if memory.valid_until and memory.is_retired(at or self.reader.now):
+                found.retired[memory.id] = memory.valid_until
+            if memory.project and memory.project not in own and memory.scope != "user":
+                found.elsewhere[memory.id] = memory.project
+        return found
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """Answers the questions about a whole project or store: what is open, what changed, how it is."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from memorygraph.models import requests
 from memorygraph.models.kinds import REPLACING, SOLVING, MemoryType
 from memorygraph.models.records import Memory, Relationship
 from memorygraph.models.results import Activity, Briefing, Changes, Health, Statistics
-from memorygraph.operations.context import Context
+from memorygraph.operations.context import Caller, Context
 from memorygraph.operations.table import read
 from memorygraph.replies import briefing as replies
 from memorygraph.search import graph
@@ -18,63 +18,105 @@ from memorygraph.store.reader import Reader
 
 LISTED = 10
 BRIEFED = 20
+ALWAYS = 100
 ALL_PROJECTS = "*"
 _TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
-_NEWS = {*MemoryType} - {*_TROUBLES, MemoryType.DECISION, MemoryType.CONVERSATION}
+_TASKS = (MemoryType.TASK,)
+_NOTES = {*MemoryType} - {MemoryType.CONVERSATION}
+_NEWS = _NOTES - {*_TROUBLES, *_TASKS, MemoryType.DECISION}
 
 
 class _Project:
-    """The memories of the project that a request asks about."""
+    """Some projects' memories since the time that a request asks about."""
 
-    def __init__(self, context: Context, request: requests.RecentActivity) -> None:
-        self._reader, caller = context.reader, context.caller
-        self.since = request.since or context.reader.now - timedelta(days=request.days)
-        names = [*caller.named_project, request.project] if request.project else caller.project
-        names = [] if request.project == ALL_PROJECTS else names
-        self.name = names[-1] if names else None
-        # A memory that belongs to no project is shown in every project's own briefing.
-        self.scope = Scope(names or None, unassigned=not request.project)
+    def __init__(
+        self,
+        reader: Reader,
+        request: requests.RecentActivity,
+        scope: Scope,
+        unmerged: Sequence[str] = (),
+    ) -> None:
+        self._reader, self._unmerged, self.scope = reader, unmerged, scope
+        self.since = request.since or reader.now - timedelta(days=request.days)
+        self.name = scope.projects[-1] if scope.projects else None
 
     def memories(self, ids: list[str], limit: int = LISTED) -> list[Memory]:
         return list(self._reader.memories(ids[:limit]).values())
 
     def standing(
-        self, types: Collection[MemoryType], limit: int, since: datetime | None = None
+        self,
+        types: Collection[MemoryType],
+        limit: int,
+        since: datetime | None = None,
+        always: bool | None = None,
     ) -> Listed:
-        """Those that nothing has replaced or, if they are troubles, solved. The newest first."""
-        closing = REPLACING | SOLVING if types == _TROUBLES else REPLACING
-        return activity.standing(self._reader, self.scope, types, closing, since, limit)
+        """Those that are not retired, replaced or, if troubles or tasks, solved. Newest first."""
+        closing = REPLACING | SOLVING if types in (_TROUBLES, _TASKS) else REPLACING
+        return activity.standing(
+            self._reader,
+            self.scope,
+            types,
+            closing,
+            since,
+            limit,
+            always=always,
+            unmerged=self._unmerged,
+        )
+
+    def always(self) -> list[Memory]:
+        """Those that are pinned or have the user scope."""
+        return self.memories(self.standing(_NOTES, ALWAYS, always=True).ids, ALWAYS)
+
+
+def _names(caller: Caller, request: requests.RecentActivity) -> list[str] | None:
+    """The names of the project that a request asks about. None stands for all projects."""
+    if request.project == ALL_PROJECTS:
+        return None
+    return [*caller.named_project, request.project] if request.project else caller.project
 
 
 @read(text=replies.opening)
-def briefing(context: Context, request: requests.RecentActivity) -> Briefing:
+def briefing(context: Context, request: requests.GetBriefing) -> Briefing:
     """Tell what a conversation should begin with."""
-    project = _Project(context, request)
-    edited = activity.edited(context.reader, project.scope, project.since, limit=3)
-    decisions = project.standing([MemoryType.DECISION], BRIEFED)
-    problems = project.standing(_TROUBLES, BRIEFED)
+    reader, scope = context.reader, Scope(_names(context.caller, request))
+    project = _Project(reader, request, scope, request.unmerged)
+    always = project.always()
+    lists = {
+        "tasks": project.standing(_TASKS, BRIEFED),
+        "decisions": project.standing([MemoryType.DECISION], BRIEFED),
+        "problems": project.standing(_TROUBLES, BRIEFED),
+    }
     others = project.standing(_NEWS, BRIEFED, project.since)
-    told = {*graph.replaced(context.reader, edited), *decisions.ids, *problems.ids}
-    news = list(dict.fromkeys([*(key for key in edited if key not in told), *others.ids]))
-    counts = {"decisions": decisions.total, "problems": problems.total}
+    edited = [
+        memory.id
+        for memory in project.memories(activity.edited(reader, scope, project.since, limit=3))
+        if memory.type in _NEWS and not memory.is_retired(reader.now)
+    ]
+    replaced = graph.replaced(reader, edited)
+    news = list(dict.fromkeys([*(key for key in edited if key not in replaced), *others.ids]))
+    lists["news"] = Listed(news, max(others.total, len(news)))
+    told = {memory.id for memory in always}
+    untold = {name: [key for key in ids if key not in told] for name, (ids, _) in lists.items()}
     return Briefing(
         project=project.name,
-        counts=counts | {"news": max(others.total, len(news))},
-        decisions=project.memories(decisions.ids, BRIEFED),
-        problems=project.memories(problems.ids, BRIEFED),
-        news=project.memories(news, BRIEFED),
+        pinned=[memory for memory in always if memory.pinned],
+        preferences=[memory for memory in always if not memory.pinned],
+        counts={name: total - len(told.intersection(ids)) for name, (ids, total) in lists.items()},
+        **{name: project.memories(ids, BRIEFED) for name, ids in untold.items()},
     )
 
 
 @read(text=replies.activity)
 def get_recent_activity(context: Context, request: requests.RecentActivity) -> Activity:
     """List open problems, recent decisions and what changed."""
-    reader, project = context.reader, _Project(context, request)
-    since, scope = project.since, project.scope
+    reader = context.reader
+    scope = Scope(_names(context.caller, request) or None, unassigned=not request.project)
+    project = _Project(reader, request, scope)
+    since, tasks = project.since, project.standing(_TASKS, LISTED)
     unresolved = project.standing(_TROUBLES, LISTED, since)
     ever = project.standing(_TROUBLES, unresolved.total + LISTED)
     counts = activity.counts_by_type(reader, scope, since)
-    return Activity(
+    found = Activity(
         **dict(_changes(reader, since, activity.changed_links(reader, scope, since, 2 * LISTED))),
         since=since,
         days=max(0, (reader.now - since).days),
@@ -87,7 +129,12 @@ def get_recent_activity(context: Context, request: requests.RecentActivity) -> A
         older_problems=project.memories(ever.ids[unresolved.total :]),
         decisions=project.memories(project.standing([MemoryType.DECISION], LISTED, since).ids),
         edited_memories=project.memories(activity.edited(reader, scope, since, LISTED)),
+        pinned=[memory for memory in project.always() if memory.pinned],
+        open_tasks=project.memories(tasks.ids),
+        open_task_count=tasks.total,
     )
+    # Whoever asks about another project knows that it is one.
+    return context.remarked(found).model_copy(update={"elsewhere": {}})
 
 
 @read()

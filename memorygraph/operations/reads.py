@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from memorygraph.models import requests
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Relationship
-from memorygraph.models.results import Detail, Graph, Hit, Hits, Links, Neighbour, Related
+from memorygraph.models.results import Detail, Graph, Hits, Links, Neighbour, Related
 from memorygraph.operations import links
 from memorygraph.operations.context import Context
 from memorygraph.operations.table import read
 from memorygraph.replies import hits, records
-from memorygraph.search import exact, filters, graph
+from memorygraph.search import exact, filters
 from memorygraph.search.recall import Recall
 from memorygraph.store import activity, search
 from memorygraph.store.reader import Reader
@@ -27,14 +27,18 @@ def recall_memories(context: Context, request: requests.RecallMemories) -> Hits:
     caller = context.caller
     vectors = context.space.vectors if caller.embeddings else None
     among = filters.of(request, caller.named_project)
-    return Recall(_at_time(context, request), vectors, request, among, caller.project).hits()
+    reader = _at_time(context, request)
+    found = Recall(reader, vectors, request, among, caller.project).hits()
+    found.may_be_trimmed = bool(request.query) and request.limit == requests.DEFAULT_LIMIT
+    return context.remarked(found, reader.moment)
 
 
 @read(text=hits.searched, uses="keywords")
 def search_memories(context: Context, request: requests.SearchQuery) -> Hits:
     """Find every memory that has some words and passes some filters."""
     among = filters.of(request, context.caller.named_project)
-    return exact.search(_at_time(context, request), request, among)
+    reader = _at_time(context, request)
+    return context.remarked(exact.search(reader, request, among), reader.moment)
 
 
 @read(text=hits.in_context, uses="keywords")
@@ -43,7 +47,7 @@ def contextual_search(context: Context, request: requests.ContextualSearch) -> H
     reader = context.reader
     around = _walk(reader, reader.memory(request.memory_id).id, request.max_depth)
     among = search.Filter(ids_among=list(around))
-    return exact.search(reader, requests.SearchQuery(query=request.query), among)
+    return context.remarked(exact.search(reader, requests.SearchQuery(query=request.query), among))
 
 
 @read(text=records.detail)
@@ -62,7 +66,7 @@ def get_memory(context: Context, request: requests.GetMemory) -> Detail:
             v for v in reader.versions([memory.id]) if v.memory.version < memory.version
         ]
     detail.titles = reader.titles([*detail.links, *detail.ended_links])
-    return detail
+    return context.remarked(detail, reader.moment)
 
 
 @read(text=hits.related)
@@ -76,7 +80,8 @@ def get_related_memories(context: Context, request: requests.GetRelated) -> Rela
         for key, memory in page.items()
     ]
     titles = reader.titles(link for near in neighbours for link in near.links)
-    return Related(neighbours=neighbours, total=len(reached), offset=request.offset, titles=titles)
+    found = Related(neighbours=neighbours, total=len(reached), offset=request.offset, titles=titles)
+    return context.remarked(found, reader.moment)
 
 
 @read()
@@ -104,19 +109,6 @@ def search_relationships_by_context(context: Context, request: requests.SearchLi
     }
     found = activity.links_by_context(context.reader, facets, request.has_evidence, request.limit)
     return Links(links=found, titles=context.reader.titles(found))
-
-
-@read(uses="keywords")
-def about_file(context: Context, request: requests.AboutFile) -> Hits:
-    """List the standing memories of the caller's project that list a file, or mention its path."""
-    reader, project = context.reader, context.caller.project
-    ids = search.about_file(reader, request.names, project)
-    if "." in request.names[0] or "/" in request.names[0]:
-        ids += sorted(search.with_term(reader, request.names[0].casefold()))[:50]
-    replaced = graph.replaced(reader, ids)
-    found = reader.memories(key for key in ids if key not in replaced).values()
-    own = [Hit(memory=m) for m in found if m.project is None or m.project in project]
-    return Hits(hits=own, total=len(own))
 
 
 @read()

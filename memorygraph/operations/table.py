@@ -42,6 +42,12 @@ class Operation:
     # A further step after a write, which stands if this fails.
     afterwards: Callable[[Job, Any], None] | None = None
 
+    def reply(self, result: Result, arguments: Mapping[str, Any], *, as_text: bool) -> Any:
+        """Give a result as JSON data, or as text for an agent."""
+        if not as_text:
+            return result.model_dump(mode="json")
+        return "\n".join([self.text(result), *self.request.unknown(arguments)])
+
 
 _declared: dict[str, Operation] = {}
 

@@ -1,37 +1,74 @@
 """Replies about a whole project or store."""
 
 from memorygraph.models.records import Memory
-from memorygraph.models.results import Activity, Briefing, Statistics
+from memorygraph.models.results import Activity, Briefing, Remarked, Statistics
 from memorygraph.replies import wording
 from memorygraph.replies.wording import BUDGET
+from memorygraph.text import gist
 
-# Characters: about 800 tokens, of which ids take many.
+# Characters: about 800 tokens, of which ids take many. Pinned memories come on top of that.
 OPENING_BUDGET = 2300
+PINNED_BUDGET = 3000
+PINNED_WIDTH = 400
+# Each later section keeps at least this much room.
+LEAST_ROOM = 250
 
 
 def opening(found: Briefing) -> str:
     """Nothing at all for a project without memories."""
-    where = wording.line(found.project or "all projects", 80)
-    sections = [
-        (name, memories, found.counts[key])
-        for key, name, memories in (
-            ("decisions", "Standing decisions", found.decisions),
-            ("problems", "Open problems", found.problems),
-            ("news", "Recently stored or changed", found.news),
-        )
-        if memories
-    ]
-    lines = [f"MemoryGraph's notes on {where}. {wording.FACTS}"]
+    groups = {
+        "preferences": ("Preferences", found.preferences),
+        "tasks": ("Open tasks", found.tasks),
+        "decisions": ("Standing decisions", found.decisions),
+        "problems": ("Open problems", found.problems),
+        "news": ("Recently stored or changed", found.news),
+    }
+    sections = []
+    for key, (name, memories) in groups.items():
+        here = [memory for memory in memories if memory.id not in found.unmerged]
+        left_out = found.counts.get(key, len(memories)) - len(memories)
+        sections.append((name, here, len(here) + left_out))
+    apart = [memory for memory in found.shown() if memory.id in found.unmerged]
+    sections.append(("From branches that are not merged", apart, len(apart)))
+    sections = [section for section in sections if section[1]]
+    lines: list[str] = []
     for done, (name, memories, total) in enumerate(sections, 1):
-        left = OPENING_BUDGET - len("\n".join(lines))
-        room = left if done == len(sections) else 0.6 * left
-        blocks = [
-            f"- {wording.day(m.valid_from)}: {wording.title(m, 90)} (ID: {wording.key(m.id)})"
-            for m in memories
-        ]
+        left, later = OPENING_BUDGET - len("\n".join(lines)), len(sections) - done
+        room = min(left - LEAST_ROOM * later, 2 * left // (later + 2))
+        blocks = [_entry(memory, found, gist.decision_of(memory), 160) for memory in memories]
         rest = wording.the_rest(total, "see recall_memories")
-        lines += [f"{name}:", *wording.fitting(blocks, int(room), rest)]
-    return "\n".join(lines) if sections else ""
+        lines += [f"{name}:", *wording.fitting(blocks, room, rest)]
+    if pinned := _pinned(found):
+        rest = wording.the_rest(len(pinned), "see get_recent_activity")
+        lines[:0] = ["Pinned:", *wording.fitting(list(pinned.values()), PINNED_BUDGET, rest)]
+    where = f" on {wording.line(found.project, 80)}" if found.project else ""
+    return "\n".join([f"MemoryGraph's notes{where}. {wording.FACTS}", *lines]) if lines else ""
+
+
+def told_in_full(found: Briefing) -> list[Memory]:
+    """The memories whose whole text the briefing gives."""
+    pinned = _pinned(found)
+    fitting = wording.fitting(list(pinned.values()), PINNED_BUDGET, lambda _: "")
+    return [
+        memory
+        for memory in found.pinned
+        if pinned.get(memory.id) in fitting and len(memory.content) <= PINNED_WIDTH
+    ]
+
+
+def _pinned(found: Briefing) -> dict[str, str]:
+    return {
+        memory.id: _entry(memory, found, gist.of(memory, PINNED_WIDTH), PINNED_WIDTH)
+        for memory in found.pinned
+        if memory.id not in found.unmerged
+    }
+
+
+def _entry(memory: Memory, found: Briefing, text: str, width: int) -> str:
+    title, text = wording.title(memory, 90), wording.line(text, width)
+    lines = [f"- {wording.day(memory.valid_from)}: {title} (ID: {wording.key(memory.id)})"]
+    lines += wording.remarks(memory.id, found)
+    return "\n".join([*lines, f"  {text}"] if text and text != title else lines)
 
 
 def activity(found: Activity) -> str:
@@ -54,16 +91,22 @@ def activity(found: Activity) -> str:
             changes.append(f"- {verb}: {wording.arrow(link, found.titles, named)}")
             named.update(link.ends)
     sections = [
+        ("Pinned", _listed(found.pinned, found), 0),
         (
             f"Unresolved Problems ({found.unresolved_count})",
-            _listed(found.unresolved_problems),
+            _listed(found.unresolved_problems, found),
             found.unresolved_count,
         ),
-        ("Decisions", _listed(found.decisions), 0),
-        ("Recent Memories", _listed(found.recent_memories), found.total_count),
-        ("Edited", _listed(found.edited_memories), 0),
+        (
+            f"Open Tasks ({found.open_task_count})",
+            _listed(found.open_tasks, found),
+            found.open_task_count,
+        ),
+        ("Decisions", _listed(found.decisions, found), 0),
+        ("Recent Memories", _listed(found.recent_memories, found), found.total_count),
+        ("Edited", _listed(found.edited_memories, found), 0),
         ("Changed Links", changes, 0),
-        ("Older Open Problems", _listed(found.older_problems), 0),
+        ("Older Open Problems", _listed(found.older_problems, found), 0),
     ]
     sections = [section for section in sections if section[1]]
     for done, (name, blocks, total) in enumerate(sections):
@@ -91,9 +134,10 @@ def statistics(found: Statistics) -> str:
     )
 
 
-def _listed(memories: list[Memory]) -> list[str]:
-    return [
-        f"- {wording.title(memory, 90)} ({memory.type}, {wording.day(memory.valid_from)}) "
-        f"(ID: {wording.key(memory.id)})"
-        for memory in memories
-    ]
+def _listed(memories: list[Memory], found: Remarked) -> list[str]:
+    blocks = []
+    for memory in memories:
+        title, day = wording.title(memory, 90), wording.day(memory.valid_from)
+        heading = f"- {title} ({memory.type}, {day}) (ID: {wording.key(memory.id)})"
+        blocks.append("\n".join([heading, *wording.remarks(memory.id, found)]))
+    return blocks

@@ -7,15 +7,50 @@ from memorygraph.models.results import Hit, Hits, Links, Related
 from memorygraph.replies import wording
 from memorygraph.replies.wording import BUDGET, line
 
-# A page that is too long is told more briefly before any hit is left out.
+# A page of a search that is too long is told more briefly before any hit is left out.
 SNIPPET_WIDTHS = (250, 150, 80, 0)
 NOTHING = "No memories found. Try other words or fewer filters."
+CUT = "Texts are cut; get_memory gives a whole one."
+
+# The characters of a recall whose caller chose no limit, and of one hit's text.
+RECALL_BUDGET = 2700
+RECALL_WIDTH = 650
+# A hit gets its text only if that leaves room to name this many more.
+NAMED_AFTER = 3
+# With less than this share of the best score, a low match is weak, and any hit is far behind.
+WEAK, FAR_BEHIND = 0.65, 0.3
+WEAK_LISTED = 3
+
+Heading = Callable[[int, Memory], str]
 
 
 def recalled(found: Hits) -> str:
-    return (
-        _page(found, "**Found {} relevant memories:**", _numbered) if found.hits else _none(found)
-    )
+    """The best hits get their text and their links, and the others are only named."""
+    if not found.hits:
+        return _none(found)
+    marker = "**Found {} relevant memories:**"
+    if not found.hits[0].match:
+        return _page(found, marker, _numbered)
+    best = found.hits[0].score
+    weak = [hit.match == "low" and hit.score < WEAK * best for hit in found.hits]
+    # A reply names all hits that were asked for by number, and otherwise all that are sure.
+    count = named = len(found.hits)
+    budget, with_text = BUDGET, 1
+    if found.may_be_trimmed:
+        count = _worth_listing(found.hits, weak)
+        sure = [n for n, hit in enumerate(found.hits[:count], 1) if hit.match == "high"]
+        named, budget, with_text = max(sure, default=0), RECALL_BUDGET, 2
+    full = _blocks(found, _numbered, RECALL_WIDTH)
+    blocks = _blocks(found, _numbered, 0)[:count]
+    for at in range(count):
+        size = _size([*full[: at + 1], *blocks[at + 1 : max(named, at + 1 + NAMED_AFTER)]])
+        if weak[at] or (at >= with_text and size > budget):
+            break
+        blocks[at] = full[at]
+    budget = min(BUDGET, max(budget, _size(blocks[:named])))
+    shown = wording.fitting(blocks, budget, wording.next_page(found.total, found.offset))
+    is_cut = blocks != full[:count] or any(hit.snippet.endswith("…") for hit in found.hits[:count])
+    return _assembled(found, marker.format(sum(b in blocks for b in shown)), shown, is_cut)
 
 
 def searched(found: Hits) -> str:
@@ -47,6 +82,7 @@ def related(found: Related) -> str:
                 f"  {wording.period(link)} [link {wording.key(link.id)}]",
                 *([f"  {context}"] if (context := wording.context_of(link)) else []),
             ]
+        lines += wording.remarks(near.memory.id, found)
         lines += [_kind(near.memory), *([f"Depth: {near.depth}"] if near.depth > 1 else [])]
         blocks.append("\n".join([*lines, ""]))
     shown = wording.fitting(blocks, BUDGET, wording.next_page(found.total, found.offset))
@@ -74,42 +110,55 @@ def _none(found: Hits) -> str:
     return f"No memories found at this offset; there are {found.total}." if found.total else NOTHING
 
 
+def _worth_listing(hits: list[Hit], weak: list[bool]) -> int:
+    """How many hits come before those that are far behind, or after the first few weak ones."""
+    for at, hit in enumerate(hits):
+        is_far_behind = hit.match != "high" and hit.score < FAR_BEHIND * hits[0].score
+        if is_far_behind or sum(weak[: at + 1]) > WEAK_LISTED:
+            return at
+    return len(hits)
+
+
+def _size(blocks: list[str]) -> int:
+    return sum(len(block) + 1 for block in blocks)
+
+
 def _page(
-    found: Hits,
-    marker: str,
-    heading: Callable[[int, Memory], str],
-    left_out: Callable[[int], str] | None = None,
+    found: Hits, marker: str, heading: Heading, left_out: Callable[[int], str] | None = None
 ) -> str:
     for width in SNIPPET_WIDTHS:
         blocks = _blocks(found, heading, width)
-        if sum(len(block) + 1 for block in blocks) <= BUDGET:
+        if _size(blocks) <= BUDGET:
             break
     shown = wording.fitting(
         blocks, BUDGET, left_out or wording.next_page(found.total, found.offset)
     )
-    count = sum(block in blocks for block in shown)
+    is_cut = any(len(hit.snippet) > width or hit.snippet.endswith("…") for hit in found.hits)
+    return _assembled(found, marker.format(sum(b in blocks for b in shown)), shown, is_cut)
+
+
+def _assembled(found: Hits, marker: str, shown: list[str], is_cut: bool) -> str:
     notes = [f'Read "{word}" as: {terms}' for word, terms in found.corrections.items()]
-    if width < SNIPPET_WIDTHS[0] or any(hit.snippet.endswith("…") for hit in found.hits):
-        shown.append("Texts are cut; get_memory gives a whole one.")
-    return "\n".join([marker.format(count), *notes[:4], "", *shown]).rstrip()
+    lines = [marker, *notes[:4], "", *shown]
+    return "\n".join([*lines, CUT] if is_cut else lines).rstrip()
 
 
-def _blocks(found: Hits, heading: Callable[[int, Memory], str], width: int) -> list[str]:
+def _blocks(found: Hits, heading: Heading, width: int) -> list[str]:
+    """Word each hit with this much text. With none, it is only named."""
     told: set[str] = set()
-    identified = {hit.memory.id for hit in found.hits[:10]}
-    projects = {hit.memory.project for hit in found.hits}
+    identified = {hit.memory.id for hit in found.hits[:3]}
     blocks: list[str] = []
     for number, hit in enumerate(found.hits, found.offset + 1):
         memory = hit.memory
         lines = [heading(number, memory), _kind(memory)]
         lines += [f"Match: {hit.match}"] if hit.match else []
-        lines.append(f"Date: {wording.day(memory.valid_from)}")
+        lines += [f"Date: {wording.day(memory.valid_from)}", *wording.remarks(memory.id, found)]
         if hit.replaced_by:
             lines.append(f"Superseded by: {wording.mention(hit.replaced_by, found.titles)}")
         if width:
-            lines += _text(hit, width, name_project=len(projects) > 1 or not blocks)
+            lines += _text(hit, width, name_project=not blocks and memory.id not in found.elsewhere)
         # Where space is short, only the first hits keep their chains.
-        if hit.link_count and (width > SNIPPET_WIDTHS[2] or len(blocks) < 3):
+        if hit.link_count and (width > SNIPPET_WIDTHS[2] or (width and len(blocks) < 3)):
             chain = [link for link in hit.chain if link.id not in told]
             told.update(link.id for link in chain)
             lines += [f"Relationships: {hit.link_count}", *_chains(chain, found, identified)]
@@ -125,7 +174,8 @@ def _text(hit: Hit, width: int, *, name_project: bool) -> list[str]:
         lines.append(f"Summary: {line(memory.summary, width)}")
     if hit.snippet != wording.title(memory) and (width > SNIPPET_WIDTHS[2] or not memory.summary):
         lines.append(f"Content: {line(hit.snippet, width)}")
-    return [*lines, f"Tags: {line(', '.join(memory.tags), width)}"] if memory.tags else lines
+    tags = line(", ".join(memory.tags), min(width, 250))
+    return [*lines, f"Tags: {tags}"] if tags else lines
 
 
 def _chains(links: list[Step], found: Hits, identified: set[str]) -> list[str]:

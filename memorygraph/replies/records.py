@@ -53,7 +53,10 @@ def detail(found: Detail) -> str:
         f"Importance: {memory.importance}",
         f"Tags: {line(', '.join(memory.tags), 6000) or 'None'}",
         f"ID: {wording.key(memory.id)}",
+        *wording.remarks(memory.id, found),
     ]
+    if memory.valid_until and memory.id not in found.retired:
+        lines.append(f"Valid until: {wording.time(memory.valid_until)}")
     if memory.valid_from != memory.created_at:
         lines.append(f"Valid from: {wording.time(memory.valid_from)}")
     if memory.version > 1:

@@ -11,7 +11,6 @@ from memorygraph.store.reader import Reader
 STORY = CAUSAL | SOLVING | REPLACING
 CHAIN_LINKS = 8
 CHAIN_DEPTH = 3
-MAX_REPLACEMENTS = 30
 MAX_FAN_OUT = 20
 
 # The share of a memory's score that a neighbour receives.
@@ -24,10 +23,19 @@ TWO_TURNS_AWAY = 0.45
 
 
 class Neighbourhood:
-    """The links that hold at one time, each memory's read at most once."""
+    """The links that hold at one time, each memory's read at most once.
 
-    def __init__(self, reader: Reader, types: Collection[RelationshipType] = ()) -> None:
+    The memories that are `ignored` replace nothing.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        types: Collection[RelationshipType] = (),
+        ignored: Collection[str] = (),
+    ) -> None:
         self._reader = reader
+        self._ignored = ignored
         self._types = types
         self._links: dict[str, list[Step]] = {}
 
@@ -60,9 +68,7 @@ class Neighbourhood:
         """For each replaced memory among these, what replaced it, and so on to the latest."""
         lines = {memory_id: [memory_id] for memory_id in ids}
         growing = list(lines.values())
-        for _ in range(MAX_REPLACEMENTS):
-            if not growing:
-                break
+        while growing:
             self.load(line[-1] for line in growing)
             steps = [(line, self._successor(line[-1])) for line in growing]
             growing = []
@@ -71,6 +77,16 @@ class Neighbourhood:
                     line.append(successor)
                     growing.append(line)
         return {memory_id: line[1:] for memory_id, line in lines.items() if line[1:]}
+
+    def fixes(self, memory_id: str) -> list[str]:
+        """What solves a loaded memory, the latest first."""
+        solving = [
+            link
+            for link in self.links(memory_id)
+            if link.type in SOLVING and link.to_memory_id == memory_id
+        ]
+        solving.sort(key=lambda link: link.valid_from, reverse=True)
+        return [link.from_memory_id for link in solving]
 
     def chains(self, ids: list[str]) -> dict[str, list[Step]]:
         """For each memory, its causes, solutions and replacements, nearest first."""
@@ -102,6 +118,8 @@ class Neighbourhood:
             if (link.type is RelationshipType.REPLACES and link.to_memory_id == memory_id)
             or (link.type is RelationshipType.DEPRECATED_BY and link.from_memory_id == memory_id)
         ]
+        if memory_id not in self._ignored:
+            replacing = [k for k in replacing if k.other_end(memory_id) not in self._ignored]
         latest = max(replacing, key=lambda link: link.valid_from, default=None)
         return latest.other_end(memory_id) if latest else None
 

@@ -86,6 +86,18 @@ class Keywords:
         whole = self._whole_weight()
         return {row.id: Match(row.score, min(1, row.matched / whole)) for row in found}
 
+    def weight_of(self, terms: Iterable[str]) -> float:
+        """The weight of some of the query's terms, if a memory has them."""
+        return math.fsum(self._rarity(self.counts.get(term, 1)) for term in terms)
+
+    def weight_to_cover(self, terms: Iterable[str]) -> float:
+        """The weight that covers a part of the query."""
+        weights = [
+            self._rarity(self.counts[term]) if term in self.counts else self._unknown(term)
+            for term in terms
+        ]
+        return _enough_of(weights)
+
     def _whole_weight(self) -> float:
         """The weight that a memory must match to cover the query."""
         corrected = {term for word in self.corrections for term in analysis.token_terms(word)}
@@ -97,12 +109,20 @@ class Keywords:
         for term in self._terms:
             if term in self.weights:
                 weights.append(self.weights[term])
-            # Unknown ids and addresses are what differs between two reports of one error.
-            elif term not in self.counts and term not in corrected and term.isalpha():
-                weights.append(UNKNOWN_WEIGHT * self._rarity(1))
-        return sum(weights) * min(1, math.sqrt(FULL_MATCH_TERMS / len(weights))) if weights else 1
+            elif term not in self.counts and term not in corrected:
+                weights.append(self._unknown(term))
+        return _enough_of(weights)
+
+    def _unknown(self, term: str) -> float:
+        # Unknown ids and addresses are what differs between two reports of one error.
+        return UNKNOWN_WEIGHT * self._rarity(1) if term.isalpha() else 0
 
     def _rarity(self, count: int) -> float:
         # In a small store every word looks common, so rarity is judged as if it held more.
         entries = max(self.entries, 20)
         return math.log(1 + (entries - count + 0.5) / (count + 0.5))
+
+
+def _enough_of(weights: list[float]) -> float:
+    count = sum(weight > 0 for weight in weights)
+    return math.fsum(weights) * min(1, math.sqrt(FULL_MATCH_TERMS / count)) if count else 1

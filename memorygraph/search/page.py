@@ -9,6 +9,11 @@ from memorygraph.search.keywords import Keywords
 from memorygraph.search.snippets import snippet
 from memorygraph.store import search
 from memorygraph.store.reader import Reader
+from memorygraph.text import gist
+
+# The characters of a snippet. The leading hits get enough to act on.
+WIDTH = 240
+LEADING, LEADING_WIDTH = 3, 600
 
 
 def of(
@@ -24,10 +29,16 @@ def of(
     chains = graph.chains(list(memories))
     successors = graph.successors(memories)
     weights = keywords.weights if keywords else {}
+    widths = dict.fromkeys(ids[:LEADING], LEADING_WIDTH)
     hits = [
         Hit(
             memory=memory,
-            snippet=snippet(memory.content, weights, (positions or {}).get(key, 0)),
+            snippet=snippet(
+                gist.decision_of(memory) or memory.content,
+                weights,
+                (positions or {}).get(key, 0),
+                widths.get(key, WIDTH),
+            ),
             chain=chains[key],
             link_count=len(graph.links(key)),
             replaced_by=successors[key][-1] if key in successors else None,

@@ -1,24 +1,22 @@
 """Recall: blends keywords with meaning, lets the graph have its say, and orders the result."""
 
-import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
 from memorygraph.models.kinds import MemoryType
-from memorygraph.models.requests import Find
+from memorygraph.models.requests import RecallMemories
 from memorygraph.models.results import Hit, Hits
-from memorygraph.search import conversation, page
+from memorygraph.search import blending, conversation, evidence, files, page, resuming
 from memorygraph.search.graph import Neighbourhood
-from memorygraph.search.keywords import Keywords, Match
+from memorygraph.search.keywords import Keywords
 from memorygraph.search.vectors import Vectors
 from memorygraph.store import search
 from memorygraph.store.reader import Reader
 from memorygraph.store.search import Facts, Filter, Turn
-from memorygraph.text import analysis, dates
+from memorygraph.text import analysis, dates, questions
 
 # How many candidates each of keywords and meaning puts forward. The last one scores zero.
 POOL = 120
@@ -28,14 +26,11 @@ LEADERS = 40
 POSTINGS_BUDGET = 40_000
 # Dates in anything longer, such as a pasted log, are not what is being asked about.
 QUESTION_LENGTH = 300
-# Cosines below this are noise, and a best cosine must rise this far above the rest to count fully.
-COSINE_NOISE = 0.1
-COSINE_SPREAD = 0.2
 
-# Evidence is absolute, from 0 to 1. Unless some memory is RELEVANT, nothing is returned.
-HIGH, MEDIUM, RELEVANT, WORTH_LISTING = 0.6, 0.42, 0.27, 0.17
-# Among more memories, some fit by chance. So past 50, the best must clear RELEVANT by up to this.
-CHANCE = 0.06
+# Unless some memory has RELEVANT evidence, nothing is returned.
+RELEVANT, WORTH_LISTING = 0.27, 0.17
+# Among more memories than this, the best must clear RELEVANT by a margin.
+FEW = 15
 
 # What a memory must gain from links to be listed although it does not match.
 LINKED_ONLY = 0.25
@@ -46,11 +41,15 @@ class Signals:
     """The strength of each ranking signal. Zero switches one off."""
 
     meaning: float = 0.45
+    shared_files: float = 0.7
     links: float = 1.0
     named_date: float = 1.0
     named_speaker: float = 0.6
     short_turns: float = 0.25
     typos: bool = True
+    # The share of its score that a memory loses.
+    retired: float = 0.25
+    captured: float = 0.2
     # These three only break near ties: together they move a score by at most 12%.
     importance: float = 0.04
     recency: float = 0.02
@@ -64,9 +63,9 @@ class Recall:
         self,
         reader: Reader,
         vectors: Vectors | None,
-        request: Find,
+        request: RecallMemories,
         among: Filter,
-        own_project: Collection[str],
+        own_project: Sequence[str],
         signals: Signals = Signals(),
     ) -> None:
         self._reader = reader
@@ -89,14 +88,18 @@ class Recall:
         query = self._request.query
         is_question = self._signals.named_date and len(query) <= QUESTION_LENGTH
         span = dates.named_in(query, self._now) if is_question else None
+        if listed := self._without_subject(span):
+            return self._page(listed)
         keywords = self._match_text()
-        enough = RELEVANT + min(CHANCE, 0.015 * math.log(max(1, keywords.entries / 50)))
-        if span:
-            self._match_date(span, enough)
+        enough = RELEVANT + evidence.chance(keywords.entries, FEW)
         if max(self._evidence.values(), default=0) < enough:
             return self._as_plain_text()
+        if span:
+            self._match_date(span)
         for key in [key for key in self._parts if self._evidence[key] < WORTH_LISTING]:
             del self._parts[key]
+        for key, closeness in self._by_files().items():
+            self._parts[key]["files"] = self._signals.shared_files * closeness
         self._use_links()
         for key in self._parts:
             self._weigh(key, span)
@@ -108,15 +111,27 @@ class Recall:
             self._annotate(hit)
         return hits
 
+    def _without_subject(self, span: dates.Span | None) -> list[str]:
+        """List what answers a question that names only a time or files, or asks what is open."""
+        query, among = self._request.query, self._among
+        if span and questions.has_no_subject(query.replace(span.words, " ")):
+            return resuming.of_a_time(self._reader, span, among, self._own_project)
+        if len(query) <= QUESTION_LENGTH and questions.asks_to_resume(query):
+            tasks = resuming.open_tasks(self._reader, among.projects or self._own_project or None)
+            self._describe(tasks)
+            return [key for key in tasks if key in self._facts]
+        closeness = {} if query.strip() else self._by_files()
+        return sorted(closeness, key=lambda key: -closeness[key])
+
     def _match_text(self) -> Keywords:
         query, signals, vectors = self._request.query, self._signals, self._vectors
         depth = POOL + self._request.offset + self._request.limit
+        trust = vectors.trust(query) if vectors else 0
         with ExitStack() as searching:
-            nearest = (
-                searching.enter_context(vectors.searching(self._reader, query, self._among, depth))
-                if vectors
-                else None
-            )
+            nearest = None
+            if vectors and trust:
+                by_meaning = vectors.searching(self._reader, query, self._among, depth)
+                nearest = searching.enter_context(by_meaning)
             keywords = Keywords(self._reader, analysis.terms(query))
             if signals.typos:
                 keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
@@ -124,36 +139,31 @@ class Recall:
             matches = list(keywords.matches(self._among, depth).items())
         passages = nearest.result() if nearest else []
         self._positions = {near.id: near.position for near in reversed(passages)}
-        cosines: dict[str, float] = {}
-        for near in passages[:POOL]:
-            cosines.setdefault(near.id, near.cosine)
-        self._blend(dict(matches[:POOL]), cosines)
+        pending = vectors.pending if vectors else ()
+        blends = blending.of(dict(matches[:POOL]), passages[:POOL], signals.meaning, trust, pending)
+        for key, blend in blends.items():
+            self._parts[key], self._evidence[key] = blend
         # Past the pool the two lists take turns, so that an order is the same on every page.
         rest = [(n, key, match.coverage) for n, (key, match) in enumerate(matches[POOL:])]
-        rest += [(n, p.id, _evidence(0, p.cosine)) for n, p in enumerate(passages[POOL:])]
-        self._tail = [key for _, key, evidence in sorted(rest) if evidence >= RELEVANT]
+        rest += [(n, p.id, trust * evidence.of(0, p.cosine)) for n, p in enumerate(passages[POOL:])]
+        self._tail = [key for _, key, sureness in sorted(rest) if sureness >= RELEVANT]
         return keywords
 
-    def _blend(self, matches: Mapping[str, Match], cosines: Mapping[str, float]) -> None:
-        by_words = _scaled({key: match.score for key, match in matches.items()}, 0, 0)
-        by_meaning = _scaled(cosines, COSINE_NOISE, COSINE_SPREAD)
-        for key in by_words | by_meaning:
-            # A memory that has no vector yet is judged by its words alone, and not held back.
-            embedded = bool(self._vectors and cosines and key not in self._vectors.pending)
-            share = self._signals.meaning if embedded else 0
-            self._parts[key] = {"keywords": (1 - share) * by_words.get(key, 0)}
-            if embedded:
-                self._parts[key]["meaning"] = share * by_meaning.get(key, 0)
-            cosine = cosines.get(key, COSINE_NOISE) if embedded else None
-            self._evidence[key] = _evidence(matches.get(key, Match(0, 0)).coverage, cosine)
+    def _match_date(self, span: dates.Span) -> None:
+        """Put forward the memories of a named time that have any word of the question."""
+        self._describe(key for key, parts in self._parts.items() if parts["keywords"])
+        for key, facts in self._facts.items():
+            if span.holds(datetime.fromisoformat(facts.valid_from)):
+                self._parts[key]["date"] = 0.1 * self._signals.named_date
+                self._evidence[key] += WORTH_LISTING
 
-    def _match_date(self, span: dates.Span, enough: float) -> None:
-        """Put forward the memories of a named time, which need share no word with the question."""
-        only_the_date = len(analysis.terms(self._request.query.replace(span.words, " "))) <= 1
-        dated = self._among._replace(valid_after=span.start, valid_before=span.end)
-        for key in search.filtered(self._reader, dated, POOL):
-            self._parts[key]["date"] = 0.1 * self._signals.named_date
-            self._evidence[key] += enough if only_the_date else WORTH_LISTING
+    def _by_files(self) -> dict[str, float]:
+        """Another project's file of the same name is another file."""
+        if not self._request.files or not self._signals.shared_files:
+            return {}
+        among, project = self._among, self._among.projects or self._own_project
+        names = files.spellings(self._request.files, project)
+        return files.closeness(self._reader, names, among._replace(in_scope_of=project or None))
 
     def _as_plain_text(self) -> Hits:
         """With no query, list everything; with one that has no telling word, look for it as is."""
@@ -191,12 +201,16 @@ class Recall:
         facts, signals, parts = self._facts[key], self._signals, self._parts[key]
         valid_from = datetime.fromisoformat(facts.valid_from)
         shares = {}
-        if span and span.start <= valid_from < span.end:
+        if span and span.holds(valid_from):
             shares["date"] = signals.named_date
         if turn := self._turns.get(key):
             if conversation.is_by_named_speaker(turn, self._request.query):
                 shares["speaker"] = signals.named_speaker
             shares["short turn"] = conversation.brevity(turn, signals.short_turns)
+        if facts.valid_until and datetime.fromisoformat(facts.valid_until) <= self._now:
+            shares["retired"] = -signals.retired
+        if facts.is_captured:
+            shares["captured"] = -signals.captured
         shares["importance"] = signals.importance * (facts.importance - 0.5)
         shares["recency"] = signals.recency * 0.5 ** (max(0, (self._now - valid_from).days) / 180)
         if facts.project in self._own_project:
@@ -224,7 +238,7 @@ class Recall:
         key = hit.memory.id
         hit.score = round(self._score(key), 4)
         hit.parts = {name: round(part, 4) for name, part in self._parts[key].items()}
-        hit.match = _hint(self._evidence[key])
+        hit.match = evidence.label(self._evidence[key])
 
     def _describe(self, ids: Iterable[str]) -> None:
         if wanted := sorted(set(ids) - self._facts.keys()):
@@ -244,25 +258,3 @@ class Recall:
             reverse=True,
         )
         return sorted(newest, key=lambda key: -round(self._score(key), 6))
-
-
-def _scaled(scores: Mapping[str, float], noise: float, least_spread: float) -> dict[str, float]:
-    """Put ordered scores on a scale from the pool's last (0) to its first (1)."""
-    ordered = list(scores.values())
-    floor = max(noise, ordered[-1] if len(ordered) > POOL // 2 else 0)
-    if ordered and ordered[0] - floor < 0.1 * floor:
-        # All are about equally good, and stretching their differences would only magnify noise.
-        floor = max(noise, 0.9 * floor)
-    spread = max(ordered[0] - floor, least_spread, 1e-9) if ordered else 1
-    return {key: max(0, score - floor) / spread for key, score in scores.items()}
-
-
-def _evidence(coverage: float, cosine: float | None) -> float:
-    """How surely a memory is about the question, whatever else the store holds."""
-    if cosine is None:
-        return coverage
-    return max(0.5 * coverage + 0.65 * cosine, cosine - 0.05)
-
-
-def _hint(evidence: float) -> Literal["high", "medium", "low"]:
-    return "high" if evidence >= HIGH else "medium" if evidence >= MEDIUM else "low"

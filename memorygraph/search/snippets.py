@@ -7,29 +7,28 @@ from functools import lru_cache
 
 from memorygraph.text import analysis
 
-WIDTH = 240
 MAX_PIECES = 300
 _PIECE = re.compile(r"\S{1,60}")
 
 
-def snippet(text: str, weights: Mapping[str, float], position: float = 0) -> str:
+def snippet(text: str, weights: Mapping[str, float], position: float = 0, width: int = 240) -> str:
     """Give the stretch with the most weight of query terms, or else the one at `position`."""
     text = " ".join(text.split())
-    if len(text) <= WIDTH:
+    if len(text) <= width:
         return text
-    start = _best_start(text, weights) if weights else None
+    start = _best_start(text, weights, width) if weights else None
     if start is None:
         start = int(position * len(text))
-    start = max(0, min(start - WIDTH // 8, len(text) - WIDTH))
+    start = max(0, min(start - width // 8, len(text) - width))
     if start:
-        start = text.find(" ", start - 1, start + WIDTH // 8) + 1 or start
-    end = start + WIDTH
+        start = text.find(" ", start - 1, start + width // 8) + 1 or start
+    end = start + width
     if end < len(text):
         end = max(text.rfind(" ", end - 30, end + 1), 0) or end
     return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
 
 
-def _best_start(text: str, weights: Mapping[str, float]) -> int | None:
+def _best_start(text: str, weights: Mapping[str, float], width: int) -> int | None:
     found = [
         (start, terms)
         for start, piece in _likely_pieces(text, weights)
@@ -39,7 +38,7 @@ def _best_start(text: str, weights: Mapping[str, float]) -> int | None:
     for first, (start, _) in enumerate(found):
         window: set[str] = set()
         for at, terms in found[first : first + 40]:
-            if at >= start + WIDTH * 0.75:
+            if at >= start + width * 0.75:
                 break
             window |= terms
         if (weight := math.fsum(weights[term] for term in window)) > best_weight:

@@ -17,11 +17,11 @@ from memorygraph.store.passages import Passages
 from memorygraph.store.reader import Reader
 from memorygraph.store.search import Filter, Nearness
 from memorygraph.store.store import Store
+from memorygraph.text.model_files import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from memorygraph.text.embedding import Model
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 BATCH = 24
 RETRY_SECONDS = 120
 # Recall waits this long for a model on disk to load, or for the last few writes to be embedded.
@@ -30,6 +30,8 @@ FRESH_WAIT_SECONDS = 0.5
 FRESH = BATCH
 # For this long after an agent's call, embedding works only a third of the time.
 GIVE_WAY_SECONDS = 0.2
+# One model's vectors of one text differ by less than this between two kinds of processor.
+SAME_VECTOR = 0.98
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +96,11 @@ class Vectors:
         """Leave most of the processor to a call that is beginning."""
         self._gives_way_until = time.monotonic() + GIVE_WAY_SECONDS
 
+    def trust(self, text: str) -> float:
+        """How far the cosines of a query mean anything, from 0 to 1."""
+        model = self.model
+        return model.familiarity(text) if model else 0
+
     @contextmanager
     def searching(
         self, reader: Reader, text: str, among: Filter, limit: int
@@ -107,7 +114,10 @@ class Vectors:
             except Exception:
                 log.exception("The query could not be embedded")
                 return []
-            return search.by_meaning(second, vector, among, limit) if vector else []
+            if not model or not vector:
+                return []
+            passages = search.by_meaning(second, vector, among, limit)
+            return [near._replace(cosine=model.calibrated(near.cosine)) for near in passages]
 
         found = search.beside(reader, self._searchers, nearest)
         try:
@@ -163,12 +173,29 @@ class Vectors:
             if self._closed or self.name != name:
                 return
             # The old vectors go only now, so a misspelt model name costs nothing.
-            if self._index.model() != name:
+            if not self._has_vectors_of(model):
                 self._index.clear(name)
+            if (self._index.model(), self._index.digest()) != (name, model.digest):
+                self._index.name_model(name, model.digest)
             with self._changed:
                 if self.name == name:
                     self.model, self.state = model, "ready"
                 self._changed.notify_all()
+
+    def _has_vectors_of(self, model: "Model") -> bool:
+        """Go by the digest of the weights. Without one, see if a stored vector comes out again."""
+        if not self._index.is_sound or not self._index.model():
+            return False
+        if digest := self._index.digest():
+            return digest == model.digest
+        if not (example := self._index.example()):
+            return True
+        key, stored = example
+        memory = self._store.read(lambda reader: reader.memories([key])).get(key)
+        if not memory:
+            return False
+        _, vector = model.passages(*_texts(memory))[0]
+        return sum(a * b for a, b in zip(stored, vector, strict=True)) >= SAME_VECTOR
 
     def _embed(self, model: "Model", ids: list[str]) -> None:
         before = self._store.read(lambda reader: reader.memories(ids))

@@ -13,7 +13,7 @@ from memorygraph.store.session import EVERYTHING
 
 
 class Scope(NamedTuple):
-    """Some projects, or with None all. If `unassigned`, memories without a project count too."""
+    """Some projects, or with None all. If `unassigned`, so do those that hold everywhere."""
 
     projects: Sequence[str] | None = None
     unassigned: bool = True
@@ -33,22 +33,31 @@ def standing(
     closing: Collection[RelationshipType],
     since: datetime | None,
     limit: int,
+    *,
+    always: bool | None = None,
+    unmerged: Sequence[str] = (),
 ) -> Listed:
-    """The newest memories of some types that no link of the `closing` types has closed."""
+    """The newest memories of some types that are not retired, or closed by a `closing` link.
+
+    With `always`, only those that are pinned or have the user scope. Links from the memories that
+    are `unmerged` do not count.
+    """
     session, types = reader.session, sorted(closing)
     listed: dict[str, Any] = {
         "memory_types": sorted(memory_types),
         "since": since,
         **scope._asdict(),
     }
+    listed["always"] = always
+    links: dict[str, Any] = {"types": types, "unmerged": unmerged or None}
     reach = 4 * limit
     while True:
-        newest = session.run("activity/newest", types=types, limit=reach, **listed)
+        newest = session.run("activity/newest", limit=reach, **links, **listed)
         ids = [row["id"] for row in newest if not row["closing"]]
         if len(newest) < reach:
             return Listed(ids[:limit], len(ids))
         if len(ids) >= limit:
-            closed = session.value("activity/closed_count", types=types, **listed)
+            closed = session.value("activity/closed_count", **links, **listed)
             return Listed(ids[:limit], session.value("activity/listed_count", **listed) - closed)
         reach = min(16 * reach, EVERYTHING)
 

@@ -11,6 +11,7 @@ from memorygraph.store.session import Session
 Passages = list[tuple[float, list[float]]]
 
 MODEL_SETTING = "embedding_model"
+DIGEST_SETTING = "embedding_digest"
 
 
 class PassageIndex:
@@ -28,6 +29,19 @@ class PassageIndex:
     def model(self) -> str | None:
         """The model that the stored vectors come from."""
         return self._db.read(lambda session: Reader(session).setting(MODEL_SETTING))
+
+    def digest(self) -> str | None:
+        """That model's digest. Vectors of release 1.0.0, and copied ones, come without it."""
+        return self._db.read(lambda session: Reader(session).setting(DIGEST_SETTING))
+
+    def example(self) -> tuple[str, list[float]] | None:
+        """Some memory's id, with the vector of its first passage."""
+        found = self._db.read(lambda session: session.run("index/any_passage"))
+        return (found[0]["id"], list(found[0]["vector"])) if found else None
+
+    def name_model(self, model: str, digest: str) -> None:
+        """Note which model the vectors come from."""
+        self._db.write(lambda session: _name_model(session, model, digest))
 
     def follow(self) -> None:
         """List the memories that have no vectors, and from now on each that gets new text."""
@@ -79,7 +93,7 @@ class PassageIndex:
 
         def work(session: Session) -> None:
             session.run("index/clear_vectors")
-            session.run("meta/set", name=MODEL_SETTING, value=model)
+            _name_model(session, model, "")
 
         with self._db.alone():
             self._db.write(work)
@@ -91,4 +105,9 @@ class PassageIndex:
     def abandon(self) -> None:
         """Stop trusting the vectors, in this process and in the next."""
         self.is_sound = False
-        self._db.write(lambda session: session.run("meta/set", name=MODEL_SETTING, value=""))
+        self.name_model("", "")
+
+
+def _name_model(session: Session, model: str, digest: str) -> None:
+    session.run("meta/set", name=MODEL_SETTING, value=model)
+    session.run("meta/set", name=DIGEST_SETTING, value=digest)

@@ -32,6 +32,9 @@ class Filter(NamedTuple):
     valid_after: datetime | None = None
     valid_before: datetime | None = None
     ids_among: Sequence[str] | None = None
+    # A project's names. Its own memories pass, and those that hold everywhere.
+    in_scope_of: Sequence[str] | None = None
+    is_captured: bool | None = None
 
 
 class Corpus(NamedTuple):
@@ -64,7 +67,9 @@ class Facts(NamedTuple):
     type: str
     importance: float
     valid_from: str
+    valid_until: str | None
     project: str | None
+    is_captured: bool
 
 
 class Turn(NamedTuple):
@@ -187,9 +192,13 @@ def openings(reader: Reader, ids: Sequence[str], length: int) -> list[Opening]:
     return sorted((Opening(**row) for row in found), key=lambda opening: ids.index(opening.id))
 
 
-def about_file(reader: Reader, names: Sequence[str], projects: Sequence[str]) -> list[str]:
-    """The memories of some projects, or of none, that list a file."""
-    return reader.session.column("search/about_file", names=names, projects=projects)
+def listing_files(
+    reader: Reader, names: Sequence[str], among: Filter, limit: int
+) -> list[tuple[str, str]]:
+    """The memories that list files by these names, the latest first, once with each name."""
+    arguments = {"names": names, "limit": limit, **among._asdict()}
+    found = reader.session.run("search/listing_files", **arguments) if names else []
+    return [(row["id"], row["name"]) for row in found]
 
 
 def _best(reader: Reader, query: str, among: Filter, limit: int, **arguments: Any) -> list[Row]:

@@ -1,7 +1,7 @@
 """Finds the day, week or month that a question names."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 _MONTHS = """january february march april may june july august september october november
@@ -13,15 +13,7 @@ _WRITTEN = re.compile(
 )
 _ISO = re.compile(r"(?<![\w.-])(\d{4})-(\d\d)(?:-(\d\d))?(?![\w-]| \d\d:)")
 _PREPOSITION = re.compile(r"\b(?:in|during) $", re.I)
-# Days back from now. They are generous, because the asker's day need not be the day in UTC.
-_RELATIVE = {
-    "today": (1, 0),
-    "yesterday": (2, 0),
-    "this week": (7, 0),
-    "last week": (14, 0),
-    "this month": (31, 0),
-    "last month": (62, 0),
-}
+_RELATIVE = re.compile(r"\b(?:today|yesterday|(?:this|last) (?:week|month))\b", re.I)
 # People tell of things a few days after they happen.
 TOLD_WITHIN = timedelta(days=7)
 
@@ -32,6 +24,9 @@ class Span(NamedTuple):
     start: datetime
     end: datetime
     words: str
+
+    def holds(self, instant: datetime) -> bool:
+        return self.start <= instant < self.end
 
 
 def named_in(question: str, now: datetime) -> Span | None:
@@ -44,10 +39,30 @@ def named_in(question: str, now: datetime) -> Span | None:
         if day or year or _PREPOSITION.search(question[: found.start()]):
             month = [name[:3] for name in _MONTHS].index(found[2][:3].lower()) + 1
             return _span(int(year or now.year - (month > now.month)), month, day, found[0])
-    for words, (first, last) in _RELATIVE.items():
-        if found := re.search(rf"\b{words}\b", question, re.I):
-            return Span(now - timedelta(days=first), now - timedelta(days=last), found[0])
-    return None
+    found = _RELATIVE.search(question)
+    return _relative(found[0], now) if found else None
+
+
+def _relative(words: str, now: datetime) -> Span | None:
+    """Days, weeks and months are those of the calendar, in this machine's time zone."""
+    try:
+        today, day = now.astimezone().date(), timedelta(days=1)
+        monday, first = today - today.weekday() * day, today.replace(day=1)
+        start, end = {
+            "today": (today, today + day),
+            "yesterday": (today - day, today),
+            "this week": (monday, today + day),
+            "last week": (monday - 7 * day, monday),
+            "this month": (first, today + day),
+            "last month": ((first - day).replace(day=1), first),
+        }[words.lower()]
+        return Span(_midnight(start), _midnight(end), words)
+    except (KeyError, ValueError, OverflowError, OSError):
+        return None
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min).astimezone().astimezone(UTC)
 
 
 def _span(year: int, month: int, day: str | None, words: str) -> Span | None:

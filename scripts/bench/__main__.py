@@ -6,7 +6,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from scripts.bench import ablation, data, engines, load, measure, overheads, peers, report
+from scripts.bench import ablation, data, engines, hooks, load, measure, overheads, peers, report
 from scripts.bench.data import Json
 from scripts.bench.systems import WORK, Ours, OursByKeywords, System
 
@@ -19,14 +19,16 @@ SYSTEMS: dict[str, type[System]] = {
     "original": peers.Original,
     "reference": peers.ReferenceServer,
 }
-PARTS = (*SYSTEMS, "speed", "overheads", "ablation", "scale", "load", "engines")
+PARTS = (*SYSTEMS, "hooks", "speed", "overheads", "ablation", "scale", "load", "engines")
 RESULTS = WORK / "results"
 
 
 async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> Json:
     if part == "ablation":
         return ablation.run(corpora)
-    reports = next(corpus for corpus in corpora if not corpus.is_conversation)
+    if part == "hooks":
+        return hooks.run(next((c.documents[-2000:] for c in corpora if c.is_history), []))
+    reports = next(c for c in corpora if not c.is_conversation and not c.is_history)
     if part == "speed":
         return await measure.speed(SYSTEMS.values(), reports)
     if part == "overheads":
@@ -41,7 +43,7 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
     for corpus in corpora:
         measured = await measure.quality(SYSTEMS[part], corpus)
         result["scores"].setdefault(corpus.family, []).extend(measured["scores"])
-        result["reply"] += [] if corpus.is_conversation else measured["reply"]
+        result["reply"] += measured["reply"] if corpus is reports else []
     return result
 
 

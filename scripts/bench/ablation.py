@@ -11,6 +11,7 @@ from memorygraph.models.requests import RecallMemories
 from memorygraph.operations.context import Workspace
 from memorygraph.search.recall import Recall, Signals
 from memorygraph.store.search import Filter
+from memorygraph.store.session import When
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.systems import WORK
@@ -19,6 +20,7 @@ VARIANTS = {
     "Everything": Signals(),
     "No embeddings": Signals(meaning=0),
     "No keywords": Signals(meaning=1),
+    "No shared files": Signals(shared_files=0),
     "No spreading along links": Signals(links=0),
     "No date named in the question": Signals(named_date=0),
     "No speaker named in the question": Signals(named_speaker=0),
@@ -51,25 +53,30 @@ def run(corpora: list[Corpus], variants: Mapping[str, Signals] = VARIANTS) -> Js
     for corpus in corpora:
         with opened(corpus) as (space, documents):
 
-            def ask(text: str, signals: Signals, space: Workspace = space) -> list[str]:
-                request = RecallMemories(query=text, limit=10)
+            def ask(query: Json, signals: Signals, space: Workspace = space) -> list[str]:
+                request = RecallMemories.parse(data.as_recall(query))
                 found = space.store.read(
                     lambda reader: Recall(
-                        reader, space.vectors, request, Filter(), [], signals
+                        reader.at(When(request.as_of)),
+                        space.vectors,
+                        request,
+                        Filter(),
+                        [],
+                        signals,
                     ).hits()
                 )
                 return [hit.memory.id for hit in found.hits]
 
             for name, signals in variants.items():
                 scores[name].setdefault(corpus.family, []).extend(
-                    data.scores([documents[key] for key in ask(q["text"], signals)], q["relevant"])
+                    data.scores([documents[key] for key in ask(q, signals)], q["relevant"])
                     for q in corpus.queries
                 )
             foreign = [
                 q for other in corpora if other.family != corpus.family for q in other.queries
             ]
             unanswered.setdefault(corpus.family, []).extend(
-                not ask(query["text"], Signals())
+                not ask({"text": query["text"]}, Signals())
                 for query in foreign[:: max(1, len(foreign) // 100)]
             )
     return {"scores": scores, "unanswered": unanswered}

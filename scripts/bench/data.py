@@ -5,6 +5,8 @@ import random
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,18 @@ class Corpus:
     def is_conversation(self) -> bool:
         return "session" in self.documents[0]
 
+    @property
+    def is_history(self) -> bool:
+        return "files" in self.documents[0]
+
+    def links(self) -> Iterator[tuple[Json, str, str]]:
+        """Each link's document, its type and its target: the turn before, or a cited commit."""
+        for before, document in pairwise(self.documents):
+            if self.is_conversation and before["session"] == document["session"]:
+                yield document, "FOLLOWS", before["id"]
+            for cited in document.get("cites", []):
+                yield document, "BUILDS_ON", cited
+
 
 def load(folder: Path) -> list[Corpus]:
     """Find every folder that holds corpus.jsonl and queries.jsonl."""
@@ -38,12 +52,25 @@ def load(folder: Path) -> list[Corpus]:
 
 
 def as_memory(document: Json) -> Json:
-    """The arguments of store_memory: a turn of a conversation, or else a problem."""
+    """The arguments of store_memory: a turn of a conversation, a commit, or else a problem."""
     if "session" in document:
         text, time = document["text"], document["time"] + "Z"
         return {"type": "conversation", "title": text[:60], "content": text, "valid_from": time}
     title = document["title"]
-    return {"type": "problem", "title": title, "content": document["text"].strip() or title}
+    memory = {"type": "problem", "title": title, "content": document["text"].strip() or title}
+    if "files" in document:
+        context = {"files_involved": document["files"]}
+        memory |= {"type": "general", "valid_from": document["time"], "context": context}
+    return memory
+
+
+def as_recall(query: Json) -> Json:
+    """The arguments of recall_memories. A commit asks with its files, just before it was made."""
+    arguments = {"query": query["text"], "limit": 10}
+    if "files" in query:
+        before = datetime.fromisoformat(query["time"]) - timedelta(seconds=1)
+        arguments |= {"files": query["files"], "as_of": before.isoformat()}
+    return arguments
 
 
 def synthetic(documents: Sequence[Json], count: int) -> Iterator[Json]:

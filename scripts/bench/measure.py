@@ -9,7 +9,8 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import AsyncExitStack
-from itertools import islice, pairwise, product
+from datetime import datetime
+from itertools import islice, product
 
 from memorygraph import settings
 from memorygraph.client import connection
@@ -48,24 +49,38 @@ async def quality(kind: type[System], corpus: Corpus) -> Json:
     system = fresh(kind, corpus.name)
     result: Json = {"scores": [], "reply": []}
     try:
-        await system.fill(corpus.documents)
+        queries, later = corpus.queries, []
+        if corpus.is_history and not system.has_time:
+            queries = sorted(queries, key=_time)
+            later = sorted(
+                (d for d in corpus.documents if _time(d) >= _time(queries[0])), key=_time
+            )
+        held_back = {document["id"] for document in later}
+        await system.fill([d for d in corpus.documents if d["id"] not in held_back])
         async with system.running():
-            for before, turn in pairwise(corpus.documents if system.has_links else []):
-                if corpus.is_conversation and before["session"] == turn["session"]:
-                    await system.link(turn["id"], "FOLLOWS", before["id"])
+            for document, link_type, target in corpus.links() if system.has_links else ():
+                if document["id"] in system.ids and target in system.ids:
+                    since = {"valid_from": document["time"]} if corpus.is_history else {}
+                    await system.link(document["id"], link_type, target, **since)
             await system.settle()
-            documents = {stored: key for key, stored in reversed(system.ids.items())}
-            for query in corpus.queries:
-                reply = await system.recall(query["text"])
+            for query in queries:
+                while later and _time(later[0]) < _time(query):
+                    await system.store(later.pop(0))
+                reply = await system.ask(query)
+                documents = {stored: key for key, stored in reversed(system.ids.items())}
                 ranked = [documents[stored] for stored in system.ranking(reply)]
                 result["scores"].append(data.scores(ranked, query["relevant"]))
                 result["reply"].append(len(reply))
             (system.home / "ids.json").write_text(json.dumps(documents))
-        if not corpus.is_conversation:
+        if not corpus.is_conversation and not corpus.is_history:
             await _add_links(system, corpus)
     finally:
         system.stop()
     return result
+
+
+def _time(record: Json) -> datetime:
+    return datetime.fromisoformat(record["time"])
 
 
 async def _add_links(loaded: System, corpus: Corpus) -> None:

@@ -27,6 +27,9 @@ class Original(System):
         memory = as_memory(document)
         return memory | {"title": memory["title"][:200]}
 
+    async def link(self, source: str, kind: str, target: str, **more: str) -> None:
+        await super().link(source, kind, target)
+
 
 class MemoryService(System):
     name = "mcp-memory-service 12.4.0, hybrid"
@@ -127,7 +130,9 @@ class BasicMemory(System):
     async def store(self, document: Json) -> None:
         memory = as_memory(document)
         title = f"{memory['title'][:100]} {document['id']}"
-        await self.call("write_note", title=title, content=memory["content"], directory="new")
+        name = self.ids[document["id"]] = f"document-{len(self.ids)}"
+        content = f"---\npermalink: {name}\n---\n\n{memory['content']}"
+        await self.call("write_note", title=title, content=content, directory="new")
 
     async def recall(self, query: str) -> str:
         return await self.call("search_notes", query=query, page_size=10)

@@ -16,6 +16,8 @@ def publish(results: Json) -> None:
         sections["speed"] = _speed(systems, results["speed"])
     if "ablation" in results:
         sections["ablation"] = _ablation(results["ablation"])
+    if "hooks" in results:
+        sections["hooks"] = _hooks(results["hooks"])
     if "scale" in results:
         sections["scale"] = _scale(results["scale"]["sizes"])
         _plot(results["scale"]["sizes"])
@@ -41,6 +43,23 @@ def _quality(systems: list[Json]) -> str:
         for family, scores in system["scores"].items()
     ]
     return table(["Set", "System", *METRICS], sorted(rows, key=lambda row: row[0]))
+
+
+def _hooks(result: Json) -> str:
+    def share(count: int, total: int) -> str:
+        return f"{count} of {total} ({count / total:.0%})"
+
+    rows = [
+        [
+            name,
+            share(counts["given"], counts["with a right memory"]),
+            share(counts["given needlessly"], counts["without"]),
+            str(counts["foreign"]),
+        ]
+        for name, counts in result.items()
+    ]
+    columns = ["Got their memory", "Had none, and got something", "Got another project's"]
+    return table(["Store", *columns], rows)
 
 
 def _speed(systems: list[Json], speeds: Json) -> str:
@@ -113,7 +132,7 @@ def _ablation(result: Json) -> str:
     ]
     return (
         table(["Signals", *(" ".join(column) for column in columns)], rows)
-        + f'\n\nQueries of the other set get "No memories found": {", ".join(shares)}.'
+        + f'\n\nQueries of the other sets get "No memories found": {", ".join(shares)}.'
     )
 
 

@@ -15,7 +15,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from scripts.bench.data import Json, as_memory
+from scripts.bench.data import Json, as_memory, as_recall
 
 WORK = Path(".bench").resolve()
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -26,6 +26,8 @@ class System:
 
     name = ""
     has_links = True
+    # Whether it can answer as of a time. One that cannot is given only what was there by then.
+    has_time = False
 
     def __init__(self, home: Path) -> None:
         self.home = home
@@ -70,9 +72,13 @@ class System:
     def memory(self, document: Json) -> Json:
         return as_memory(document)
 
-    async def link(self, source: str, kind: str, target: str) -> None:
+    async def link(self, source: str, kind: str, target: str, **more: str) -> None:
         ends = {"from_memory_id": self.ids[source], "to_memory_id": self.ids[target]}
-        await self.call("create_relationship", relationship_type=kind, **ends)
+        await self.call("create_relationship", relationship_type=kind, **ends, **more)
+
+    async def ask(self, query: Json) -> str:
+        """Put a query of an evaluation set, with as much of it as the system can take."""
+        return await self.recall(query["text"])
 
     async def recall(self, query: str) -> str:
         return await self.call("recall_memories", query=query, limit=10)
@@ -97,6 +103,10 @@ class System:
 
 class Ours(System):
     name = "MemoryGraph"
+    has_time = True
+
+    async def ask(self, query: Json) -> str:
+        return await self.call("recall_memories", **as_recall(query))
 
     def command(self) -> list[str]:
         return [str(Path(sys.executable).with_name("memorygraph"))]

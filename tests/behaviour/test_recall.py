@@ -1,6 +1,8 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
-from tests.support import id_in
+from tests.support import id_in, numbered
 
 TRACE = """Traceback (most recent call last):
   File "/srv/{home}/billing/invoice.py", line {line}, in render_total
@@ -188,3 +190,71 @@ def test_the_index_rebuilds_itself_for_another_analyser(agent, monkeypatch):
     monkeypatch.setattr("memorygraph.text.analysis.token_terms", lambda token: (token[::-1],))
     agent.restart()
     assert agent.recall("words") == [key]
+
+
+def test_a_relative_date_lifts_matches_and_lists_only_when_nothing_else_is_asked(reader):
+    yesterday = (datetime.now(UTC) - timedelta(days=1)).isoformat()
+    old = reader.store("Kubernetes evicts the workers", valid_from="2020-01-01")
+    earlier = reader.store("Renamed the billing tables", valid_from=yesterday)
+    today = [reader.store(note) for note in [*NOTES[:4], "Kubernetes needs a newer chart"]]
+    reader.embedded()
+    assert reader.recall("kubernetes today") == [today[-1], old]
+    assert reader.recall("terraform today") == []
+    assert reader.recall("what did we do yesterday") == [earlier]
+    assert set(reader.recall("What have we worked on today?")) == set(today)
+
+
+def test_memories_that_share_the_callers_files_rise(agent, home):
+    def about(name, **context):
+        return agent.store(
+            f"Timeouts need care {name}", context={"files_involved": [name], **context}
+        )
+
+    pool, cache = about("src/pool.py"), about("src/cache.py")
+    theirs = about("src/pool.py", project_path="/elsewhere")
+    assert agent.recall("timeouts") == [cache, pool, theirs]
+    assert agent.recall("timeouts", files=[str(home.project / "src/pool.py")]) == [
+        pool,
+        cache,
+        theirs,
+    ]
+    assert agent.recall("", files=["./src/pool.py"]) == [pool]
+    assert agent.recall("banana bread", files=["src/pool.py"]) == []
+
+
+def test_the_reply_is_spent_on_the_best_hits(agent):
+    steps = "Drain the queue, stop the consumers and raise the limit. " * 9
+    best = agent.store(f"{steps}Then restart.", title="Kafka consumer lag alarm")
+    agent.load({"id": f"m{n}", "title": f"Lag {n}", "content": "Filler. " * 80} for n in range(25))
+    reply = agent.tool("recall_memories", query="kafka consumer lag alarm")
+    assert (numbered(reply), "Then restart." in reply) == ([best], True)
+    reply = agent.tool("recall_memories", query="kafka consumer lag filler", limit=10)
+    assert reply.count("Content:") == 1
+    reply = agent.tool("recall_memories", query="lag filler", limit=21)
+    assert (len(numbered(reply)), "Filler. " * 70 in reply) == (21, True)
+    assert len(agent.data("recall_memories", query="lag filler")["hits"]) == 20
+
+
+@pytest.mark.parametrize(
+    ("stored", "related", "unrelated"),
+    [
+        (
+            "База данных падает при развёртывании",
+            "база данных падает",
+            "Какой сегодня прогноз погоды",
+        ),
+        ("Η βάση δεδομένων πέφτει κάθε βράδυ", "βάση δεδομένων", "Ποια συνταγή έχει μουσακά"),
+        ("部署时数据库连接被拒绝", "数据库连接", "今天中午吃什么"),
+        (
+            "Die Datenbank stürzt beim Ausrollen ab",
+            "Datenbank stürzt",
+            "Welchen Kuchen backen wir morgen",
+        ),
+    ],
+)
+def test_a_language_that_the_model_cannot_read_is_matched_by_words(
+    reader, stored, related, unrelated
+):
+    key = reader.store(stored)
+    reader.embedded()
+    assert (reader.recall(related), reader.recall(unrelated)) == ([key], [])

@@ -60,6 +60,8 @@ def arguments(own, far, hidden, link):
         ],
         "contextual_search": [one | asked[2], {"memory_id": own} | asked[2]],
         "about_file": [{"names": ["a.py"]}],
+        "notes_on_files": [{"files": ["a.py"]}],
+        "notes_on_text": [{"text": each.get("query", "")} for each in asked],
         "get_related_memories": [one, {"memory_id": own, "max_depth": 5}],
         "get_relationship": [{"relationship_id": link}],
         "get_relationship_history": [one, {"memory_id": own}],

@@ -1,0 +1,14 @@
+// The memories that pass the filter and list files by these names, the latest first. A memory has
+// a row for each such name.
+// $names: [string]
+// $limit: count
+MATCH (m:Memory)
+WHERE {{adopted m}} AND {{visible m}} AND {{passes_filter m}}
+  AND any(wanted IN $names WHERE wanted IN m.files_involved)
+WITH m.id AS id, m.valid_from AS valid_from, m.files_involved AS files
+UNWIND files AS name
+WITH id, valid_from, name
+WHERE name IN $names
+RETURN id, name, valid_from
+ORDER BY valid_from DESC, id, name
+LIMIT $limit

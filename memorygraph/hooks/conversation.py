@@ -1,0 +1,65 @@
+"""Remembers what each conversation has been told, and which files it has touched."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from memorygraph.disk import make_private_dir
+from memorygraph.hooks.events import Event
+from memorygraph.models.records import Memory
+
+RECENT_FILES = 8
+KEPT_SECONDS = 30 * 86400
+
+# Tools run in parallel, and so do their hooks.
+_lock = threading.Lock()
+
+
+class Conversation(BaseModel):
+    """A subagent has a context of its own, and so counts as another conversation."""
+
+    # The version of each memory whose text it has been given.
+    told: dict[str, int] = {}
+    # The latest comes last.
+    files: list[str] = []
+
+    def knows(self, memory: Memory) -> bool:
+        return self.told.get(memory.id) == memory.version
+
+    def hear(self, memories: Sequence[Memory]) -> None:
+        self.told |= {memory.id: memory.version for memory in memories}
+
+    def touch(self, files: Sequence[str]) -> None:
+        self.files = [*(old for old in self.files if old not in files), *files][-RECENT_FILES:]
+
+
+@contextmanager
+def of(home: Path, event: Event) -> Iterator[Conversation]:
+    """Open an event's conversation, and save what the block changes. Keep the block short."""
+    if not event.conversation:
+        yield Conversation()
+        return
+    name = hashlib.sha256(ascii((event.conversation, event.agent)).encode()).hexdigest()[:32]
+    file = home / "conversations" / f"{name}.json"
+    with _lock:
+        conversation = Conversation()
+        # At worst, a damaged file makes the hooks repeat themselves.
+        with suppress(OSError, ValueError):
+            conversation = Conversation.model_validate_json(file.read_bytes())
+        before = conversation.model_copy(deep=True)
+        yield conversation
+        if conversation != before:
+            make_private_dir(file.parent)
+            file.write_text(conversation.model_dump_json(), encoding="utf-8")
+
+
+def forget_old(home: Path) -> None:
+    for file in (home / "conversations").glob("*"):
+        with suppress(FileNotFoundError):
+            if time.time() - file.stat().st_mtime > KEPT_SECONDS:
+                file.unlink()

@@ -1,0 +1,114 @@
+"""Chooses what an agent is told unasked about a prompt, a failure or a file."""
+
+from collections.abc import Iterable, Mapping
+
+from memorygraph.models import requests
+from memorygraph.models.kinds import REPLACING, SOLVING, MemoryType
+from memorygraph.models.records import Memory
+from memorygraph.models.results import Hit, Hits, Named, Note, Notes
+from memorygraph.operations.context import Caller, Context
+from memorygraph.operations.table import read
+from memorygraph.replies import notes as replies
+from memorygraph.search import files, resuming
+from memorygraph.search.graph import Neighbourhood
+from memorygraph.search.relevance import Relevance
+from memorygraph.search.snippets import snippet
+from memorygraph.store import search
+from memorygraph.store.reader import Reader
+from memorygraph.store.search import Filter
+from memorygraph.text import gist, questions
+
+TEXT_WIDTH = 500
+FIXES_OF_A_PROBLEM = 2
+NOTES_ON_A_FILE = 50
+_TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
+
+
+@read(text=replies.listed, uses="meaning")
+def notes_on_text(context: Context, request: requests.NotesOnText) -> Notes:
+    """Choose what to tell about a prompt, or about the output of a command that failed."""
+    reader, caller, among = context.reader, context.caller, _unasked(context.caller)
+    if not request.is_error and questions.asks_to_resume(request.text):
+        tasks = resuming.open_tasks(reader, caller.project)
+        return _notes(reader, reader.memories(tasks).values(), among, request)
+    vectors = context.space.vectors if caller.embeddings else None
+    relevance = Relevance(reader, vectors, request.text, request.is_error)
+    names = files.spellings(request.files, caller.project)
+    found = relevance.among(among._replace(is_captured=False), names)
+    if request.is_error and not found:
+        found = relevance.among(among._replace(is_captured=True), names)[:1]
+    memories = [relevant.memory for relevant in found]
+    notes = _notes(reader, memories, among, request, relevance.keywords.weights)
+    if request.is_error:
+        # The agent has the error in front of it, so its fix is all that it needs.
+        solved = {note.solves.id for note in notes.notes if note.solves}
+        notes.notes = [note for note in notes.notes if note.memory.id not in solved]
+    return notes
+
+
+@read(text=replies.listed, uses="keywords")
+def notes_on_files(context: Context, request: requests.NotesOnFiles) -> Notes:
+    """Choose what to tell about files: the memories that list one, then those that mention one."""
+    reader, caller, among = context.reader, context.caller, _unasked(context.caller)
+    curated = among._replace(is_captured=False)
+    names = files.spellings(request.files, caller.project)
+    listing = search.listing_files(reader, list(names), curated, NOTES_ON_A_FILE)
+    # A name such as "test" or "build" is more often just a word.
+    paths = {path.casefold().lstrip("./") for path in names.values() if "." in path or "/" in path}
+    terms = dict.fromkeys(paths, 1.0)
+    mentions = search.by_keywords(reader, terms, curated, NOTES_ON_A_FILE) if terms else []
+    listed = reader.memories(key for key, _ in listing).values()
+    memories = [
+        *sorted(listed, key=lambda memory: -memory.importance),
+        *reader.memories(mention.id for mention in mentions).values(),
+    ]
+    return _notes(reader, memories, among, request)
+
+
+@read(uses="keywords")
+def about_file(context: Context, request: requests.AboutFile) -> Hits:
+    """List the notes on one file as hits. The hooks of release 1.0.0 ask a server for this."""
+    found = notes_on_files(context, requests.NotesOnFiles(files=request.names))
+    return Hits(hits=[Hit(memory=note.memory) for note in found.notes], total=len(found.notes))
+
+
+def _unasked(caller: Caller) -> Filter:
+    """Only this project, the user scope and memories without a project, and never chat turns."""
+    types = sorted({*MemoryType} - {MemoryType.CONVERSATION})
+    return Filter(memory_types=types, in_scope_of=caller.project)
+
+
+def _notes(
+    reader: Reader,
+    found: Iterable[Memory],
+    among: Filter,
+    request: requests.Unasked,
+    weights: Mapping[str, float] | None = None,
+) -> Notes:
+    """Put what stands today in the place of each memory, and a problem's fixes before it."""
+    graph = Neighbourhood(reader, REPLACING | SOLVING, ignored=request.unmerged)
+
+    def standing(ids: list[str]) -> list[Memory]:
+        lines = graph.successors(ids)
+        latest = [lines[key][-1] if key in lines else key for key in ids]
+        passing = {facts.id for facts in search.facts(reader, latest, among)} if ids else set()
+        memories = reader.memories(key for key in latest if key in passing).values()
+        return [memory for memory in memories if not memory.is_retired(reader.now)]
+
+    def note(memory: Memory, solves: Memory | None = None) -> Note:
+        text = snippet(gist.of(memory, TEXT_WIDTH), weights or {}, width=TEXT_WIDTH)
+        problem = Named(id=solves.id, title=solves.title) if solves else None
+        return Note(memory=memory, text=text, solves=problem)
+
+    found = list(found)
+    current = standing([memory.id for memory in found])
+    # A problem that was retired because it is solved can still come back.
+    retired = [memory for memory in found if memory.is_retired(reader.now)]
+    notes: dict[str, Note] = {}
+    for memory in [*current, *retired]:
+        fixes = graph.fixes(memory.id) if memory.type in _TROUBLES else []
+        for fix in standing(fixes)[:FIXES_OF_A_PROBLEM]:
+            notes[fix.id] = note(fix, solves=memory)
+        if memory not in retired:
+            notes.setdefault(memory.id, note(memory))
+    return Notes(notes=list(notes.values()))

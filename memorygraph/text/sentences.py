@@ -1,0 +1,59 @@
+"""Cuts a prompt or a command's output into the parts that a memory could be about."""
+
+import re
+from difflib import SequenceMatcher
+
+from memorygraph.text import analysis
+
+MAX_PART = 400
+# Lines that many unrelated failures have: stack frames, exit codes and totals.
+_BOILERPLATE = re.compile(
+    r"""\s*(?:
+        Traceback\ \(most\ recent | During\ handling\ of | The\ above\ exception
+        | File\ ".*",\ line\ \d | at\ \S.*\d\)?$ | goroutine\ \d | /\S+:\d+\ \+0x
+        | (?:\w+:?\ +)?(?:(?:Command|Process)\ \w+\ with\ )?(?:[Ee]xit|[Ss]tatus)\ code:?\ \d+.?$
+        | [=_\ ]*\d+\ (?:failed|passed)\b
+    )""",
+    re.VERBOSE,
+)
+# Errors that differ only in what they are about, which each pattern captures.
+_COMMON_ERRORS = re.compile(
+    r"""(?:No\ module\ named | Cannot\ find\ (?:module|name|package) | has\ no\ attribute
+          | cannot\ import\ name | command\ not\ found: | KeyError: | undefined: | \(reading
+          | No\ such\ file\ or\ directory: | Permission\ denied:)\ ['"`]?([\w@./-]+)
+        | (?<![\w./-])([\w./-]+)['"`]?
+          (?::\ (?:command\ )?not\ found(?!:) | :\ Permission\ denied(?!:)
+          | :\ No\ such\ file\ or\ directory(?!:) | \ is\ not\ (?:defined|a\ function))""",
+    re.VERBOSE,
+)
+# A dotted name is one word. Numbers differ between two runs, and are left out.
+_WORD = re.compile(r"(?<!\w)[^\W\d]\w*(?:\.\w+)*")
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[^\Wa-z])|(?<=[\u3002\uff1f\uff01])")
+
+
+def of(text: str) -> list[str]:
+    """List the distinct sentences and lines, without those that any failure might print."""
+    lines = (line[: 10 * MAX_PART] for line in text.splitlines())
+    parts = (
+        part.strip()[:MAX_PART]
+        for line in lines
+        if not _BOILERPLATE.match(line)
+        for part in _SENTENCE_END.split(line)
+    )
+    return [part for part in dict.fromkeys(parts) if analysis.terms(part)]
+
+
+def subject(part: str) -> str:
+    """What a common error is about, such as the module that is missing. Other texts have none."""
+    found = _COMMON_ERRORS.search(part)
+    return (found[1] or found[2]).rstrip("/").rpartition("/")[2] if found else ""
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(analysis.fold(text).casefold())
+
+
+def quoted_words(part: list[str], text: list[str]) -> int:
+    """Count the telling words in the longest run of a part's words that a text has too."""
+    run = SequenceMatcher(None, part, text, autojunk=False).find_longest_match()
+    return len(set(part[run.a : run.a + run.size]) - analysis.STOP_WORDS)
