@@ -2,6 +2,7 @@
 
 MemoryGraphError
 ├── ValidationError
+│   └── ConflictError
 ├── NotFoundError
 │   └── MemoryNotFoundError
 ├── RelationshipError
@@ -30,6 +31,10 @@ class MemoryGraphError(Exception):
 
 class ValidationError(MemoryGraphError):
     """An argument or a file is not acceptable. Nothing was changed."""
+
+
+class ConflictError(ValidationError):
+    """A memory was edited after the caller read it. Its `version` is in `details`."""
 
 
 class NotFoundError(MemoryGraphError):

@@ -10,7 +10,7 @@ from memorygraph.backup.journal import Journal
 from memorygraph.backup.snapshots import Snapshot
 from memorygraph.errors import BackendError
 from memorygraph.models import fields
-from memorygraph.models.records import KEPT, Change
+from memorygraph.models.records import KEPT, Change, Commit
 from memorygraph.store.store import Store
 from memorygraph.sync import outbox
 
@@ -119,6 +119,11 @@ class Backups:
             change.links = [link for link in change.links if memory_id not in link.ends]
             return change
 
+        def clean(commit: Commit) -> None:
+            without(commit.change)
+            if commit.removed:
+                without(commit.removed)
+
         with self.busy:
             for old in self.snapshots():
                 new = None
@@ -129,6 +134,6 @@ class Backups:
                 if new != old.path:
                     old.path.unlink()
             with store.db.writing:
-                self.journal.rewrite(lambda commit: without(commit.change))
+                self.journal.rewrite(clean)
             self.take(store, "purge")
         return was_known

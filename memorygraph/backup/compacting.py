@@ -58,6 +58,7 @@ def _copy(store: Store, new: Store) -> None:
     with store.db.writing:
         new.sequence = store.sequence
     paging.copy_bookkeeping(store, new, "receipts")
+    paging.copy_bookkeeping(store, new, "changes")
     for page in consistent(paging.whole(store, 500, with_vectors=True)):
         rebuilding.load(new, page.records, new.sequence)
         if page.vectors:

@@ -6,7 +6,7 @@ JSON, and that JSON.
 
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import FileIO
@@ -108,6 +108,15 @@ class Journal:
         for path in (path for first, path in segments.items() if first >= start):
             for number, text, _ in _lines(path):
                 if number > after:
+                    yield Commit.model_validate_json(text)
+
+    def numbered(self, numbers: Collection[int]) -> Iterator[Commit]:
+        """The commits that it has among those with these numbers."""
+        segments = self.segments()
+        holders = {max((f for f in segments if f <= number), default=0) for number in numbers}
+        for path in (path for first, path in segments.items() if first in holders):
+            for number, text, _ in _lines(path):
+                if number in numbers:
                     yield Commit.model_validate_json(text)
 
     def rewrite(self, change: Callable[[Commit], object]) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from memorygraph import errors, projects, wire
 from memorygraph.client import connection
 from memorygraph.deadline import Deadline
 from memorygraph.settings import Settings
+from memorygraph.text import times
 
 ATTEMPTS = 6
 # Long enough for a first start that brings in a very large store.
@@ -20,6 +21,7 @@ _TIMES = (
     "as_of",
     "known_at",
     "since",
+    "until",
     "valid_from",
     "valid_until",
     "at",
@@ -38,6 +40,7 @@ class Client:
             "redacts": settings.redacts,
             "allow_cycles": settings.allow_cycles,
             "embeddings": settings.embeddings,
+            "conversation": os.urandom(16).hex(),
             "embedding_model": settings.embedding_model,
         }
         self.work_in(own_folder())
@@ -65,6 +68,10 @@ class Client:
         """Run an operation, and give its result as an agent reads it."""
         message = self.message(operation, arguments or {}) | {"as_text": True}
         return str(self.send(message, deadline)["result"])
+
+    def begin_conversation(self) -> None:
+        """Keep later writes apart from the earlier ones, for `undo`."""
+        self.caller = self.caller | {"conversation": os.urandom(16).hex()}
 
     def close(self) -> None:
         """Let go of the daemon. A later call connects again."""
@@ -156,6 +163,6 @@ def _with_offset(value: object) -> object:
     """A time without an offset is the caller's local time, which the daemon cannot know."""
     if isinstance(value, str | date):
         with suppress(ValueError, OverflowError, OSError):
-            return datetime.fromisoformat(str(value).strip().upper()).astimezone().isoformat()
+            return times.read(str(value)).isoformat()
         return str(value)
     return value

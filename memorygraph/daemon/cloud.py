@@ -14,7 +14,7 @@ from memorygraph.deadline import Deadline
 from memorygraph.settings import Settings
 
 # What the server takes from a caller. Who the caller is follows from the key alone.
-FORWARDED = ("project", "named_project", "checkout")
+FORWARDED = ("project", "named_project", "checkout", "conversation")
 MAX_PAUSE_SECONDS = 60
 
 

@@ -285,6 +285,7 @@ class MemoryGraph:
         self, path: str | PathLike[str], *, skip_duplicates: bool = False
     ) -> results.Imported:
         """Bring in a file or a folder, as `memorygraph import` does."""
+        self._client.begin_conversation()
         return await asyncio.to_thread(
             files.import_file, self._client, Path(path), skip_duplicates=skip_duplicates
         )

@@ -2,8 +2,9 @@
 
 import json
 import re
+import shutil
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import BinaryIO
 
@@ -71,6 +72,20 @@ def confirm(question: str, yes: bool) -> None:
     except click.Abort:
         note("")
     raise ValidationError("Nothing was changed. Answer y, or pass --yes.")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print columns. On a terminal, the last is cut so that each row takes one line."""
+    from rich.cells import cell_len, set_cell_size
+
+    cells = [[inert(" ".join(str(cell).split())) for cell in row] for row in [headings, *rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    for number, row in enumerate(cells):
+        line = "  ".join(map(set_cell_size, row, widths)).rstrip()
+        if room and cell_len(line) > room:
+            line = set_cell_size(line, room - 1) + "…"
+        click.secho(line, bold=number == 0)
 
 
 def facts(rows: Mapping[str, object]) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from memorygraph.models.changes import Write
 from memorygraph.models.fields import (
     AnyMemoryType,
     AnyRelationshipType,
@@ -183,6 +184,8 @@ class Change(BaseModel):
     deleted_links: list[Edge] = []
     # Facts about the store that must outlive its file. Their names begin with `KEPT`.
     settings: dict[str, str] = {}
+    # By id, the logged writes that it takes back, or with false does again.
+    undone: dict[str, bool] = Field(default={}, exclude=True)
 
     @property
     def size(self) -> int:
@@ -207,6 +210,9 @@ class Commit(BaseModel):
     change: Change
     # A raw query made this change, which is therefore unknown.
     is_raw: bool = False
+    # Its entry in the log of changes, and the records that it deleted, which `undo` brings back.
+    logged: Write | None = None
+    removed: Change | None = None
 
 
 def title_from(content: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import pydantic
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from memorygraph.errors import ValidationError
 from memorygraph.models import fields, kinds
@@ -58,6 +58,8 @@ Path = Annotated[Text, fields.at_most(4096)]
 Limit = Annotated[int, Field(ge=1, le=1000)]
 Depth = Annotated[int, Field(ge=1, le=5)]
 LOWER = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Ids = Annotated[list[Id], LOOSE_LIST, SHORT_LIST]
+Scope = Annotated[Literal["project", "user"], LOWER]
 
 
 class Request(BaseModel):
@@ -120,8 +122,8 @@ class Nothing(Request):
 class AtATime(Request):
     """Asks about the past."""
 
-    as_of: Instant | None = Field(None, description="ISO date: what was true then")
-    known_at: Instant | None = Field(None, description="ISO date: what was known then")
+    as_of: Instant | None = Field(None, description="Date: what was true then")
+    known_at: Instant | None = Field(None, description="Date: what was known then")
 
 
 class NewLink(BaseModel):
@@ -143,13 +145,18 @@ class StoreMemory(Request):
     tags: Tags = []
     importance: Unit = 0.5
     context: Context | None = Field(
-        None, description="project_path, files_involved, languages, frameworks, technologies"
+        None, description="project_path, files_involved, languages, frameworks"
     )
     valid_from: Instant | None = Field(None, description="ISO date since which it is true")
     links: Annotated[list[NewLink], LOOSE_LIST, SHORT_LIST] = Field(
         [], description="From this memory, e.g. {type: SOLVES, to: <id>}"
     )
-    supersedes: Id | None = Field(None, description="Id of the memory that this replaces")
+    supersedes: Annotated[Ids, WithJsonSchema({"type": "string"})] = Field(
+        [], description="Ids that this replaces, apart by commas"
+    )
+    valid_until: Instant | None = None
+    scope: Scope = Field("project", description="user: holds in every project")
+    pinned: bool = Field(False, description="Opens every briefing")
 
 
 class PutMemory(Request):
@@ -165,17 +172,32 @@ class GetMemory(AtATime):
     include_history: bool = Field(False, description="Add earlier versions and ended links")
 
 
-class UpdateMemory(Request):
-    memory_id: Id
+class Edit(Request):
+    """The fields to change. Of a `context`, only the given keys change."""
+
     title: Title | None = None
     content: Content | None = None
     summary: Summary | None = None
     tags: Tags | None = Field(None, description="Replaces all tags")
+    add_tags: Tags = []
+    remove_tags: Tags = []
     importance: Unit | None = None
-    end_relationships: Annotated[list[Id], LOOSE_LIST, SHORT_LIST] = Field(
-        [], description="Ids of its links that stopped being true"
+    type: Annotated[AnyMemoryType | None, WithJsonSchema({"type": "string"})] = None
+    context: Context | None = None
+    project: Path | None = None
+    scope: Scope | None = None
+    pinned: bool | None = None
+    valid_until: Instant | None = Field(
+        None, description="Retires it then, or else ends those links"
     )
-    valid_until: Instant | None = Field(None, description="When they stopped; default now")
+    reopen: bool | None = Field(None, description="Unretires")
+
+
+class UpdateMemory(Edit):
+    memory_id: Id
+    end_relationships: Ids = Field([], description="Ids of its links that no longer hold")
+    confirm: bool | None = Field(None, description="Still true")
+    version: Count | None = Field(None, description="Refuse if edited since")
 
 
 class DeleteMemory(Request):

@@ -22,7 +22,12 @@ class Memory(BaseModel):
     context: dict[str, Any] | None = None
     project: str | None = None
     valid_from: datetime | None = None
+    valid_until: datetime | None = None
     version: int = 1
+    scope: str = "project"
+    pinned: bool = False
+    source: dict[str, Any] | None = None
+    merged_ids: list[str] = []
     # These are set on what a search has found.
     score: float | None = None
     match: str | None = None
@@ -84,6 +89,15 @@ class SearchResult(BaseModel):
     limit: int = 20
 
 
+class Listing(BaseModel):
+    """One page of a list. `states` says by id which are current, retired or superseded."""
+
+    memories: list[Memory]
+    states: dict[str, str]
+    total: int
+    offset: int
+
+
 class History(BaseModel):
     """A memory with its earlier versions, oldest first, and every link that it has had."""
 
@@ -102,6 +116,9 @@ class MemoryCreate(BaseModel):
     tags: list[str] = []
     importance: float = 0.5
     context: dict[str, Any] | None = None
+    valid_until: datetime | None = None
+    scope: str = "project"
+    pinned: bool = False
 
 
 class MemoryUpdate(BaseModel):
@@ -112,6 +129,12 @@ class MemoryUpdate(BaseModel):
     summary: str | None = None
     tags: list[str] | None = None
     importance: float | None = None
+    type: str | None = None
+    context: dict[str, Any] | None = None
+    valid_until: datetime | None = None
+    scope: str | None = None
+    pinned: bool | None = None
+    version: int | None = None
 
 
 class RelationshipCreate(BaseModel):

@@ -32,6 +32,12 @@ class Named(Result):
     title: str
 
 
+class Near(Named):
+    """A memory that a new one may repeat, contradict or solve, or be solved by."""
+
+    kind: Literal["twin", "rival", "problem", "fix"] = "twin"
+
+
 class Written(Result):
     """A committed write. `changed` is false if the store already held it."""
 
@@ -39,7 +45,9 @@ class Written(Result):
     changed: bool = True
     created_links: list[str] = []
     ended_links: list[str] = []
-    similar: list[Named] = []
+    similar: list[Near] = []
+    # The fields that were dropped or derived anew, because they described the earlier content.
+    outdated: list[str] = []
     redacted: list[str] = []
 
 

@@ -36,6 +36,8 @@ class Caller(BaseModel):
     # The folder that it runs in, if that is on the service's machine, and what is found there.
     folder: str | None = None
     checkout: Checkout = Checkout()
+    # A word that is the same for all calls of one window or one command.
+    conversation: str | None = None
     # Set by `memorygraph serve`, from the credential. Without it, the caller is the operator.
     identity: Identity | None = None
     multi_tenant: bool = False

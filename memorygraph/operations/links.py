@@ -2,13 +2,13 @@
 
 import itertools
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from memorygraph.errors import RelationshipError, ValidationError
 from memorygraph.models import kinds
 from memorygraph.models.records import Change, Relationship, RelationshipProperties
-from memorygraph.models.requests import CreateRelationship, EndRelationship
+from memorygraph.models.requests import CreateRelationship, EndRelationship, GetRelationship
 from memorygraph.models.results import Written
 from memorygraph.operations.context import Context
 from memorygraph.operations.table import write
@@ -20,7 +20,7 @@ LOOP_SHOWN = 12
 
 @write(text=records.linked, redacts=True)
 def create_relationship(context: Context, request: CreateRelationship) -> tuple[Change, Written]:
-    """Link two memories."""
+    """Link two memories. A link that is there already is not made again."""
     reader = context.reader
     now = reader.now
     link = new(request.from_memory_id, request.to_memory_id, request.relationship_type, now, now)
@@ -29,7 +29,7 @@ def create_relationship(context: Context, request: CreateRelationship) -> tuple[
         raise missing_memory(absent)
     given = request.properties.model_dump(exclude_unset=True) if request.properties else {}
     named = {"strength", "confidence", "context", "valid_from", "valid_until"}
-    # When the store learned of a link, or of its end, is not for a context.caller to say.
+    # When the store learned of a link, or of its end, is not for a caller to say.
     given = {k: v for k, v in given.items() if k not in ("end_recorded_at", "planned_until")}
     given |= request.model_dump(include=named, exclude_unset=True)
     facts = link.properties = link.properties.model_copy(update=given)
@@ -38,6 +38,8 @@ def create_relationship(context: Context, request: CreateRelationship) -> tuple[
             f"Validation error: valid_until ({_time(facts.valid_until)}) must be after "
             f"valid_from ({_time(facts.valid_from)}). Give an earlier valid_from."
         )
+    if not request.supersedes and (same := _same_link(reader, link, given.keys())):
+        return Change(), Written(id=same.id, changed=False)
     replaced = []
     if request.supersedes:
         old = stored_link(reader, request.supersedes)
@@ -59,6 +61,33 @@ def end_relationship(context: Context, request: EndRelationship) -> tuple[Change
     changed = ended(link, context.reader.now, request.valid_until, request.invalidated_by)
     written = Written(id=link.id, changed=bool(changed), ended_links=[k.id for k in changed])
     return Change(links=changed), written
+
+
+@write()
+def delete_relationship(context: Context, request: GetRelationship) -> tuple[Change, Written]:
+    """Remove a link that was a mistake. It leaves the history too."""
+    link = stored_link(context.reader, request.relationship_id)
+    return Change(deleted_links=[link]), Written(id=link.id)
+
+
+def arrow(link: Relationship) -> tuple[str, ...]:
+    """What a link says. For a symmetric type, that is the same in both directions."""
+    return link.type, *(sorted(link.ends) if link.type in kinds.SYMMETRIC else link.ends)
+
+
+def _same_link(reader: Reader, link: Relationship, given: Collection[str]) -> Relationship | None:
+    """Find a link that says the same for the whole of this one's period, with all it was given."""
+    facts = link.properties
+    compared = [name for name in ("strength", "confidence", "context") if name in given]
+    start = facts.valid_from
+    for other in reader.links_during([link.from_memory_id], start, start, [link.type]):
+        if (
+            arrow(other) == arrow(link)
+            and other.properties.valid_until == facts.valid_until
+            and all(getattr(other.properties, name) == getattr(facts, name) for name in compared)
+        ):
+            return other
+    return None
 
 
 def new(source: str, target: str, spelling: str, now: datetime, start: datetime) -> Relationship:

@@ -1,14 +1,15 @@
 """Plans the writes to memories. A plan is a change and its answer; the service commits it."""
 
 import uuid
+from datetime import datetime
 
-from memorygraph.errors import MemoryNotFoundError, RelationshipError, ValidationError
+from memorygraph.errors import ConflictError, MemoryNotFoundError, RelationshipError
 from memorygraph.models import limits
 from memorygraph.models.kinds import MemoryType
 from memorygraph.models.records import Change, Memory, MemoryContext, title_from
 from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreMemory, UpdateMemory
-from memorygraph.models.results import Named, Written
-from memorygraph.operations import links, ownership
+from memorygraph.models.results import Near, Written
+from memorygraph.operations import links, ownership, revising
 from memorygraph.operations.context import Caller, Context
 from memorygraph.operations.editing import edit, says_the_same
 from memorygraph.operations.table import write
@@ -19,13 +20,15 @@ from memorygraph.store import search
 Plan = tuple[Change, Written]
 
 
-def _similar(context: Context, request: StoreMemory) -> list[Named]:
-    """The memories that a new one nearly repeats, but for those that it is linked to."""
+def _similar(context: Context, request: StoreMemory) -> list[Near]:
+    """The memories that a new one may repeat, contradict or solve, but for those it links to."""
     if request.type is MemoryType.CONVERSATION:
         return []
-    linked = {*(link.to for link in request.links), request.supersedes or ""}
-    title = request.title or title_from(request.content)
-    return context.space.similar.to(context.reader, title, request.content, linked)
+    caller, space = context.caller, context.space
+    linked = {*(link.to for link in request.links), *request.supersedes}
+    memory = _in_project(_drafted(request, context.reader.now), caller)
+    model = space.vectors.model if caller.embeddings else None
+    return space.similar.to(context.reader, memory, model, linked)
 
 
 @write(text=records.stored, uses="keywords", redacts=True, advise=_similar)
@@ -33,17 +36,8 @@ def store_memory(context: Context, request: StoreMemory) -> Plan:
     """Store a memory with its links. One that is there already is not stored again."""
     reader = context.reader
     now = reader.now
-    memory = Memory(
-        **request.model_dump(include={"type", "content", "tags", "importance"}),
-        id=str(uuid.uuid4()),
-        title=request.title or title_from(request.content),
-        summary=request.summary or None,
-        context=request.context,
-        created_at=now,
-        updated_at=now,
-        valid_from=request.valid_from or now,
-    )
-    memory = _placed(memory, context.caller)
+    memory = _placed(_drafted(request, now), context.caller)
+    revising.check_period(memory)
     twin = _twin(context, memory, is_dated=request.valid_from is not None)
     change = Change(memories=[memory])
     if twin:
@@ -53,11 +47,12 @@ def store_memory(context: Context, request: StoreMemory) -> Plan:
             and memory.context
             and twin.context.file_digests != memory.context.file_digests
         )
-        change = edit(twin, {"context": memory.context} if is_stale else {}, now)
+        renewed = twin.context
+        if is_stale:
+            renewed = memory.context
+        change = edit(twin, {"context": renewed, "pinned": twin.pinned or memory.pinned}, now)
     source = twin or memory
-    wanted = [*request.links]
-    if request.supersedes:
-        wanted.append(NewLink(type="REPLACES", to=request.supersedes))
+    wanted = [*request.links, *(NewLink(type="REPLACES", to=key) for key in request.supersedes)]
     targets = reader.memories(link.to for link in wanted)
     held = {(link.type, link.ends) for link in reader.links_at([twin.id] if twin else [])}
     for asked in wanted:
@@ -97,7 +92,8 @@ def put_memory(context: Context, request: PutMemory) -> Plan:
             fields["project"] = (
                 next(iter(context.caller.named_project), None) if moved else current.project
             )
-        change = edit(current, fields, now)
+        differing = {k: v for k, v in fields.items() if v != getattr(current, k)}
+        change = edit(current, fields | revising.outdated(current, differing), now)
         return change, Written(id=memory.id, changed=bool(change.memories))
     if request.must_exist:
         raise MemoryNotFoundError(given.id)
@@ -113,24 +109,20 @@ def put_memory(context: Context, request: PutMemory) -> Plan:
 
 @write(text=records.updated, redacts=True)
 def update_memory(context: Context, request: UpdateMemory) -> Plan:
-    """Change some fields of a memory, or end its links."""
-    reader = context.reader
-    if request.valid_until and not request.end_relationships:
-        raise ValidationError(
-            "Validation error: valid_until is when the links in end_relationships stopped being "
-            "true. Name those links, or store a new memory with `supersedes` to retire this one."
-        )
+    """Change some fields of a memory, confirm or retire it, or end its links."""
+    reader, now = context.reader, context.reader.now
     current = reader.memory(request.memory_id)
-    fields = request.model_dump(
-        include={"title", "content", "summary", "tags", "importance"}, exclude_none=True
-    )
-    if "summary" in fields:
-        fields["summary"] = fields["summary"] or None
-    if request.content and current.context and context.caller.checkout.file_digests:
-        # Whoever rewrites a memory has looked at its files as they are now.
-        fields["context"] = current.context.model_copy(update=dict(context.caller.checkout))
-    now = reader.now
-    change = edit(current, fields, now)
+    if request.version not in (None, current.version):
+        raise ConflictError(
+            f"Memory {current.id} is at version {current.version}, not {request.version}, so "
+            "nothing was changed. Read it again, and make your edit on what it says now.",
+            {"version": current.version},
+        )
+    asked = request
+    if request.end_relationships:
+        asked = request.model_copy(update={"valid_until": None})
+    change = revising.revised(context, current, asked, confirms=bool(request.confirm))
+    outdated = revising.outdated(current, request.model_dump(exclude_none=True))
     own = (
         {link.id: link for link in reader.links_during([current.id])}
         if request.end_relationships
@@ -143,8 +135,12 @@ def update_memory(context: Context, request: UpdateMemory) -> Plan:
                 "get_memory lists the ids of its relationships."
             )
         change.links += links.ended(own[link_id], now, request.valid_until)
-    changed = bool(change.memories or change.links)
-    return change, Written(id=current.id, changed=changed, ended_links=[k.id for k in change.links])
+    return change, Written(
+        id=current.id,
+        changed=bool(change.size),
+        ended_links=[link.id for link in change.links],
+        outdated=list(outdated),
+    )
 
 
 @write(text=records.deleted)
@@ -152,6 +148,20 @@ def delete_memory(context: Context, request: DeleteMemory) -> Plan:
     """Delete a memory with its versions and links."""
     return Change(deleted=[context.reader.memory(request.memory_id).id]), Written(
         id=request.memory_id
+    )
+
+
+def _drafted(request: StoreMemory, now: datetime) -> Memory:
+    given = {"type", "content", "tags", "importance", "valid_until", "scope", "pinned"}
+    return Memory(
+        **request.model_dump(include=given),
+        id=str(uuid.uuid4()),
+        title=request.title or title_from(request.content),
+        summary=request.summary or None,
+        context=request.context,
+        created_at=now,
+        updated_at=now,
+        valid_from=request.valid_from or now,
     )
 
 
@@ -183,7 +193,10 @@ def _twin(context: Context, memory: Memory, *, is_dated: bool) -> Memory | None:
     twins = [
         other
         for other in search.with_same_text(context.reader, memory)
-        if says_the_same(_with_context_of(other, memory, incidental), memory)
+        if says_the_same(
+            _with_context_of(other, memory, incidental),
+            memory.model_copy(update={"pinned": other.pinned, "merged_ids": other.merged_ids}),
+        )
         and (not is_dated or other.valid_from == memory.valid_from)
     ]
     # Saying again what was once replaced is news: it has become true again.

@@ -53,6 +53,8 @@ def _stamped(memory: Memory, caller: Caller) -> Memory:
     context.created_by, project = user_of(caller), memory.project
     if who := caller.tenant:
         context.tenant_id = who.tenant
+        if memory.scope == "user":
+            context.visibility = "private"
         if context.visibility == "team" and who.teams:
             context.team_id = context.team_id or who.teams[0]
         project = project or next(iter(who.projects), None)
@@ -63,12 +65,15 @@ def _kept(memory: Memory, before: Memory, caller: Caller) -> Memory:
     """The author and the tenant never change. Only the author, or an admin, may share or hide."""
     old = before.context or MemoryContext(timestamp=before.created_at)
     kept, project = ["tenant_id", "created_by"], memory.project
+    scope = memory.scope
     if who := caller.tenant:
         if not memory.context or not (is_author(before, caller) or who.may("admin")):
             kept += ["visibility", "team_id"]
-            project = before.project
+            project, scope = before.project, before.scope
         project = project or before.project
     if not memory.context and not before.context:
         return memory
     context = (memory.context or old).model_copy(update={name: getattr(old, name) for name in kept})
-    return memory.model_copy(update={"context": context, "project": project})
+    if caller.tenant and scope == "user":
+        context.visibility = "private"
+    return memory.model_copy(update={"context": context, "project": project, "scope": scope})

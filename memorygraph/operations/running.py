@@ -8,11 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from memorygraph.errors import AccessError, BackendError, ValidationError
+from memorygraph.models.changes import Origin
 from memorygraph.models.kinds import suggestion
 from memorygraph.models.records import Change
 from memorygraph.models.requests import Request
-from memorygraph.models.results import Named, Result, Written
-from memorygraph.operations import admission, audit, tenancy
+from memorygraph.models.results import Near, Result, Written
+from memorygraph.operations import admission, audit, ids, tenancy
 from memorygraph.operations.context import Context, Job
 from memorygraph.operations.table import Operation, all_operations
 from memorygraph.store.reader import Reader
@@ -58,15 +59,18 @@ def commit(job: Job, plan: Callable[[Context], tuple[Change, Result]]) -> str:
 
     def admitted(reader: Reader) -> tuple[Change, str]:
         change, result = plan(Context(job.space, caller, reader))
-        if caller.identity:
+        if caller.identity and not all_operations()[job.operation].skips_admission:
             change = admission.admitted(reader, caller, change)
         audit.log_change(reader, caller, job.operation, change)
         return change, result.model_dump_json()
 
-    if request_id and (who := caller.identity):
+    origin = Origin(operation=job.operation, conversation=caller.conversation)
+    if who := caller.identity:
+        origin.tenant, origin.user = who.tenant, who.user
+    if request_id and who:
         # Nobody can ask for the answer to someone else's request.
         request_id = f"{who.tenant}/{who.user}/{job.operation}/{request_id}"
-    answer = job.space.store.commit(admitted, request_id, caller.sees, job.deadline)
+    answer = job.space.store.commit(admitted, request_id, caller.sees, job.deadline, origin=origin)
     if job.space.sync:
         job.space.sync.await_push()
     return answer
@@ -118,15 +122,15 @@ def _write(job: Job, operation: Operation, request: Request) -> Result:
     return result
 
 
-def _begin_advice(job: Job, operation: Operation, request: Request) -> Future[list[Named]] | None:
+def _begin_advice(job: Job, operation: Operation, request: Request) -> Future[list[Near]] | None:
     """Look for advice beside the write, in the state that comes before it."""
     if not (advise := operation.advise):
         return None
     has_begun = threading.Event()
 
-    def look(context: Context) -> list[Named]:
+    def look(context: Context) -> list[Near]:
         has_begun.set()
-        return advise(context, request)
+        return advise(context, ids.in_full(context.reader, request))
 
     advice = _advisers.submit(job.read, look)
     advice.add_done_callback(lambda _: has_begun.set())
@@ -135,4 +139,5 @@ def _begin_advice(job: Job, operation: Operation, request: Request) -> Future[li
 
 
 def _call(operation: Operation, context: Context, request: Request) -> Any:
+    request = ids.in_full(context.reader, request)
     return operation.function(context, tenancy.localised(context, request))

@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from memorygraph import operations
 from memorygraph.models.requests import Request
-from memorygraph.models.results import Named, Result
+from memorygraph.models.results import Near, Result
 from memorygraph.operations.context import Context, Job
 
 # The operator is whoever can reach the store without a key.
@@ -37,8 +37,10 @@ class Operation:
     uses: Literal["keywords", "meaning"] | None = None
     # Whether credentials in its arguments are redacted. Imports and programs store text as it is.
     redacts: bool = False
+    # Whether its change is made only of stored records, and it checks the caller's rights itself.
+    skips_admission: bool = False
     # Finds, beside a write, the memories that its answer should point out.
-    advise: Callable[[Context, Any], list[Named]] | None = None
+    advise: Callable[[Context, Any], list[Near]] | None = None
     # A further step after a write, which stands if this fails.
     afterwards: Callable[[Job, Any], None] | None = None
 

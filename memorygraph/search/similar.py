@@ -1,54 +1,87 @@
-"""Finds the memories that a new one nearly repeats, about as quickly in a store of any size."""
+"""Finds what a new memory may repeat, contradict or solve, as quickly in a store of any size."""
 
-from memorygraph.models.results import Named
-from memorygraph.search import graph
+from typing import TYPE_CHECKING
+
+from memorygraph.models import fields
+from memorygraph.models.kinds import SOLVING
+from memorygraph.models.records import Memory
+from memorygraph.models.results import Near
+from memorygraph.search import comparing, graph
+from memorygraph.search.comparing import Note, Verdict
 from memorygraph.search.keywords import Keywords
-from memorygraph.store import search
+from memorygraph.store import search, tending
 from memorygraph.store.reader import Reader
+from memorygraph.store.tending import OPENING, Outline
 from memorygraph.text import analysis
 
-MAX_TERMS = 16
+if TYPE_CHECKING:
+    from memorygraph.text.embedding import Model
+
+MAX_TERMS = 24
 POSTINGS_BUDGET = 1500
-CANDIDATES = 5
+CANDIDATES = 10
 SHOWN = 3
-# Texts are compared by this many characters.
-OPENING = 1000
-# The share of their words that two titles, or two texts, must have in common.
-ALIKE = 0.5
 
 
 class Similar:
-    """Looks for near matches by a memory's rarest leading words."""
+    """Looks for candidates by a memory's rarest leading words, and judges them as a review does."""
 
     def __init__(self) -> None:
         # Words found too common to search by, for each audience.
         # Counting them again would be most of the cost.
         self._common: dict[object, set[str]] = {}
 
-    def to(self, reader: Reader, title: str, content: str, ignored: set[str]) -> list[Named]:
-        """List the current memories that say nearly the same, the nearest first."""
-        title_words, text_words = _words(title, content)
-        leading = dict.fromkeys([*title_words, *text_words])
+    def to(
+        self, reader: Reader, memory: Memory, model: "Model | None", ignored: set[str]
+    ) -> list[Near]:
+        """List the current memories that matter to a new one, the likeliest first."""
+        new = Note.of(_outline(memory))
+        ids = [key for key in self._candidates(reader, new) if key not in ignored]
+        others = [Note.of(outline) for outline in tending.outlines_of(reader, ids)]
+        # Embedding takes longer than the write, so it is done only if the words leave a chance.
+        others = [other for other in others if comparing.judge(new, other, 0.7, ())]
+        cosines = _cosines(reader, new, others, model) if others and model else {}
+        troubles = [o.outline.id for o in others if o.outline.type in comparing.TROUBLES]
+        solved = {step.to_memory_id for step in reader.steps_at(troubles, SOLVING)}
+        verdicts = (comparing.judge(new, o, cosines.get(o.outline.id), solved) for o in others)
+        ranked = sorted(filter(None, verdicts), key=lambda verdict: -verdict.score)
+        found = [_near(verdict, memory.id) for verdict in ranked]
+        replaced = graph.replaced(reader, [near.id for near in found])
+        return [near for near in found if near.id not in replaced][:SHOWN]
+
+    def _candidates(self, reader: Reader, new: Note) -> list[str]:
         common = self._common.setdefault(reader.session.sees, set())
-        keywords = Keywords(reader, [term for term in leading if term not in common][:MAX_TERMS])
+        leading = [term for term in analysis.terms(new.text) if term not in common]
+        keywords = Keywords(reader, leading[:MAX_TERMS])
         common |= {term for term, count in keywords.counts.items() if count > POSTINGS_BUDGET}
         keywords.keep_rarest(POSTINGS_BUDGET)
-        matches = keywords.matches(search.Filter(), CANDIDATES)
-        ids = [key for key, match in matches.items() if key not in ignored and match.coverage > 0.2]
-        alike = []
-        for other in search.openings(reader, ids, OPENING):
-            other_title, other_text = _words(other.title, other.opening)
-            if max(_overlap(title_words, other_title), _overlap(text_words, other_text)) >= ALIKE:
-                alike.append(Named(id=other.id, title=other.title))
-        replaced = graph.replaced(reader, [near.id for near in alike])
-        return [near for near in alike if near.id not in replaced][:SHOWN]
+        return list(keywords.matches(search.Filter(), CANDIDATES))
 
 
-def _words(title: str, content: str) -> tuple[list[str], list[str]]:
-    return list(analysis.terms(title)), list(analysis.terms(content[:OPENING]))
+def _outline(memory: Memory) -> Outline:
+    return Outline(
+        id=memory.id,
+        type=memory.type,
+        title=memory.title,
+        opening=memory.content[:OPENING],
+        project=None if memory.scope == "user" else memory.project,
+        valid_from=fields.stamp(memory.valid_from),
+        updated_at=fields.stamp(memory.updated_at),
+        pinned=memory.pinned,
+    )
 
 
-def _overlap(ours: list[str], theirs: list[str]) -> float:
-    """The Dice coefficient, or 0 if fewer than two words are shared and there are more."""
-    shared = len(set(ours) & set(theirs))
-    return 2 * shared / (len(ours) + len(theirs)) if shared >= max(1, min(2, len(ours))) else 0
+def _cosines(reader: Reader, new: Note, others: list[Note], model: "Model") -> dict[str, float]:
+    stored = tending.first_vectors(reader, [other.outline.id for other in others])
+    if not stored:
+        return {}
+    _, own = model.passages(new.outline.title, new.outline.opening)[0]
+    return {key: sum(a * b for a, b in zip(own, v, strict=True)) for key, v in stored.items()}
+
+
+def _near(verdict: Verdict, new_id: str) -> Near:
+    is_first = verdict.first.id == new_id
+    other = verdict.second if is_first else verdict.first
+    if verdict.kind == "fix" and is_first:
+        return Near(id=other.id, title=other.title, kind="problem")
+    return Near(id=other.id, title=other.title, kind=verdict.kind)

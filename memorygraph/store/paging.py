@@ -59,9 +59,9 @@ def unadopted(reader: Reader) -> Page:
 
 
 def copy_bookkeeping(old: Store, new: Store, subject: str, after: str = "") -> str:
-    """Copy the `receipts` or the `events` that follow an id, and give the last one's id.
+    """Copy the `receipts`, `changes` or `events` that follow an id, and give the last one's id.
 
-    Receipts of commits that the new store has yet to be given are left out.
+    Those of commits that the new store has yet to be given are left out.
     """
     declared = new.db.queries[f"{subject}/load"].parameters["rows"].item
     assert declared

@@ -76,12 +76,6 @@ class Turn(NamedTuple):
     asks: bool
 
 
-class Opening(NamedTuple):
-    id: str
-    title: str
-    opening: str
-
-
 def beside(reader: Reader, threads: Executor, work: Callable[[Reader], T]) -> Future[T]:
     """Search on a second connection. The caller must wait for this before its own read ends."""
     session = reader.session
@@ -180,11 +174,6 @@ def turns(reader: Reader, ids: Sequence[str]) -> list[Turn]:
         Turn(row["id"], row["length"] or len(row["opening"]), row["opening"], row["asks"])
         for row in found
     ]
-
-
-def openings(reader: Reader, ids: Sequence[str], length: int) -> list[Opening]:
-    found = reader.session.run("search/openings", ids=ids, length=length) if ids else []
-    return sorted((Opening(**row) for row in found), key=lambda opening: ids.index(opening.id))
 
 
 def about_file(reader: Reader, names: Sequence[str], projects: Sequence[str]) -> list[str]:

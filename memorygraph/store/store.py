@@ -16,10 +16,11 @@ from memorygraph.engines.base import RawQuery, T
 from memorygraph.errors import BackendError, QueryError, ValidationError
 from memorygraph.locations import Location
 from memorygraph.models import fields
+from memorygraph.models.changes import Origin
 from memorygraph.models.records import Change, Commit
 from memorygraph.models.requests import explain
 from memorygraph.models.results import Table
-from memorygraph.store import adoption, schema, writing
+from memorygraph.store import adoption, changes, schema, writing
 from memorygraph.store.database import Database
 from memorygraph.store.keywords import KeywordIndex
 from memorygraph.store.passages import PassageIndex
@@ -119,15 +120,17 @@ class Store:
         deadline: Deadline | None = None,
         *,
         is_raw: bool = False,
+        origin: Origin | None = None,
     ) -> str:
         """Plan and write a change, and give its answer.
 
-        A request that has been committed before is only answered again.
+        A request that has been committed before is only answered again. A change that has an
+        `origin` is logged, so that it can be undone.
         """
         request_id = request_id or uuid.uuid4().hex
         with self.db.writing:
             return self._despite_index(
-                lambda: self._commit(plan, request_id, sees, deadline, is_raw)
+                lambda: self._commit(plan, request_id, sees, deadline, is_raw, origin)
             )
 
     def replay(self, commit: Commit) -> None:
@@ -161,11 +164,12 @@ class Store:
         return notes
 
     def prune(self) -> None:
-        """Drop the receipts that nobody can still need, and the terms that no memory has."""
+        """Drop old receipts and logged changes, and the terms that no memory has."""
         self.keywords.delete_unused_terms()
         if latest := self.db.read(lambda session: session.value("receipts/latest")):
             before = fields.instant(latest) - RECEIPT_LIFE
             self.db.write(lambda session: session.run("receipts/prune", before=before))
+            self.db.write(lambda session: changes.prune(Reader(session)))
 
     def _despite_index(self, write: Callable[[], T]) -> T:
         """The index is derived, and must not stand in a write's way."""
@@ -186,6 +190,7 @@ class Store:
         sees: Sequence[str] | None,
         deadline: Deadline | None,
         is_raw: bool,
+        origin: Origin | None,
     ) -> str:
         def work(reader: Reader) -> tuple[str, list[str] | None]:
             if receipt := reader.session.value("receipts/get", id=request_id):
@@ -201,6 +206,9 @@ class Store:
             )
             _check_readable(commit)
             reader = reader.seeing(None)
+            if origin:
+                commit.logged = changes.describe(reader, commit, origin)
+                commit.removed = changes.doomed(reader, change) if self._observers.journal else None
             if self._observers.before_commit:
                 self._observers.before_commit(reader, commit)
             reworded = self._apply(reader, commit)
@@ -221,6 +229,8 @@ class Store:
         reworded = writing.apply(reader, commit.change, self.keywords, self.passages)
         receipt = {"result": commit.answer, "written_at": commit.at, "sequence": commit.sequence}
         reader.session.run("receipts/create", id=commit.request_id, **receipt)
+        if commit.logged:
+            changes.add(reader, commit.logged)
         return reworded
 
 

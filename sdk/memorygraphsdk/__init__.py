@@ -4,6 +4,7 @@ from memorygraphsdk.async_client import AsyncMemoryGraphClient
 from memorygraphsdk.client import MemoryGraphClient
 from memorygraphsdk.exceptions import (
     AuthenticationError,
+    ConflictError,
     MemoryGraphError,
     NotFoundError,
     RateLimitError,
@@ -26,6 +27,7 @@ from memorygraphsdk.models import (
 __all__ = [
     "AsyncMemoryGraphClient",
     "AuthenticationError",
+    "ConflictError",
     "History",
     "Memory",
     "MemoryCreate",

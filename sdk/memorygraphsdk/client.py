@@ -13,7 +13,8 @@ from memorygraphsdk.models import (
     Relationship,
     SearchResult,
 )
-from memorygraphsdk.transport import Transport
+from memorygraphsdk.tending import Tending
+from memorygraphsdk.transport import Transport, memory_path
 
 # A date, a datetime or ISO 8601 text. Without an offset it is local time.
 Time = date | str | None
@@ -21,7 +22,7 @@ Names = Sequence[str] | None
 PAGE = 500
 
 
-class MemoryGraphClient:
+class MemoryGraphClient(Tending):
     """With a URL and a key it uses `memorygraph serve`; with neither, this machine's store.
 
     They default to MEMORYGRAPH_API_URL and MEMORYGRAPH_API_KEY. `as_of` asks what was true at a
@@ -60,12 +61,16 @@ class MemoryGraphClient:
         summary: str | None = None,
         *,
         valid_from: Time = None,
-        supersedes: str | None = None,
+        supersedes: str | Names = None,
+        valid_until: Time = None,
+        scope: str | None = None,
+        pinned: bool | None = None,
     ) -> Memory:
-        """Store a memory, which may replace another."""
+        """Store a memory, which may replace others."""
         text = {"type": type, "title": title, "content": content, "summary": summary, "tags": tags}
         more = {"importance": importance, "context": context, "supersedes": supersedes}
-        return Memory(**self._request("POST", "/memories", **text, **more, valid_from=valid_from))
+        holds = {"valid_from": valid_from, "valid_until": valid_until, "scope": scope}
+        return Memory(**self._request("POST", "/memories", **text, **more, **holds, pinned=pinned))
 
     def get_memory(
         self,
@@ -76,11 +81,13 @@ class MemoryGraphClient:
         known_at: Time = None,
     ) -> Memory:
         """Read a memory. For its links, see `get_related_memories` and `get_history`."""
-        return Memory(**self._request("GET", _path(memory_id), as_of=as_of, known_at=known_at))
+        return Memory(
+            **self._request("GET", memory_path(memory_id), as_of=as_of, known_at=known_at)
+        )
 
     def get_history(self, memory_id: str) -> History:
         """Read a memory's earlier versions and all its links, ended ones too."""
-        return History(**self._request("GET", f"{_path(memory_id)}/history"))
+        return History(**self._request("GET", f"{memory_path(memory_id)}/history"))
 
     def update_memory(
         self,
@@ -90,14 +97,26 @@ class MemoryGraphClient:
         tags: Names = None,
         importance: float | None = None,
         summary: str | None = None,
+        *,
+        type: str | None = None,
+        context: dict[str, Any] | None = None,
+        scope: str | None = None,
+        pinned: bool | None = None,
+        valid_until: Time = None,
+        reopen: bool = False,
+        confirm: bool = False,
+        version: int | None = None,
     ) -> Memory:
-        """Change the given fields. The earlier version is kept."""
-        text = {"title": title, "content": content, "summary": summary, "tags": tags}
-        return Memory(**self._request("PATCH", _path(memory_id), **text, importance=importance))
+        """Change the given fields. With a `version`, a newer edit raises `ConflictError`."""
+        text = {"title": title, "content": content, "summary": summary, "tags": tags, "type": type}
+        more = {"importance": importance, "context": context, "scope": scope, "pinned": pinned}
+        state = {"valid_until": valid_until, "reopen": reopen, "confirm": confirm}
+        path = memory_path(memory_id)
+        return Memory(**self._request("PATCH", path, **text, **more, **state, version=version))
 
     def delete_memory(self, memory_id: str) -> bool:
         """Delete a memory with its versions and links."""
-        self._request("DELETE", _path(memory_id))
+        self._request("DELETE", memory_path(memory_id))
         return True
 
     def search_memories(
@@ -144,10 +163,12 @@ class MemoryGraphClient:
         min_importance: float | None = None,
         as_of: Time = None,
         known_at: Time = None,
+        files: Names = None,
     ) -> list[Memory]:
-        """Find the memories that answer a question, best first."""
+        """Find the memories that answer a question, best first. Those about `files` rise."""
         among = {"memory_types": memory_types, "project_path": project_path, "tags": tags}
         page = {"limit": limit, "offset": offset, "min_importance": min_importance}
+        among["files"] = files
         # A long query does not fit in a URL.
         method = "GET" if len(query) < 500 else "POST"
         found = self._request(
@@ -198,14 +219,10 @@ class MemoryGraphClient:
         asked = {"relationship_types": relationship_types, "max_depth": max_depth, "as_of": as_of}
         found: list[RelatedMemory] = []
         while True:
-            path = f"{_path(memory_id)}/related"
+            path = f"{memory_path(memory_id)}/related"
             page = Related(
                 **self._request("GET", path, **asked, known_at=known_at, offset=len(found))
             )
             found += page.related
             if not page.related or len(found) >= page.total:
                 return found
-
-
-def _path(memory_id: str) -> str:
-    return f"/memories/{quote(memory_id, safe='').replace('.', '%2E')}"

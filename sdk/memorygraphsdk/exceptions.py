@@ -28,3 +28,7 @@ class RateLimitError(MemoryGraphError):
 
 class ServerError(MemoryGraphError):
     """The server has failed: 5xx."""
+
+
+class ConflictError(ValidationError):
+    """The memory was edited after the version that was given."""

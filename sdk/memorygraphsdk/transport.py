@@ -14,17 +14,19 @@ from contextlib import suppress
 from datetime import date, datetime
 from importlib.util import find_spec
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
 from memorygraphsdk import exceptions
 from memorygraphsdk.exceptions import AuthenticationError, MemoryGraphError, ServerError
 
-_TIMES = ("as_of", "known_at", "valid_from", "valid_until")
+_TIMES = ("as_of", "known_at", "valid_from", "valid_until", "since", "until")
 _ERRORS = {
     400: exceptions.ValidationError,
     401: AuthenticationError,
     404: exceptions.NotFoundError,
+    409: exceptions.ConflictError,
     429: exceptions.RateLimitError,
 }
 
@@ -99,6 +101,10 @@ class Transport:
         return self._url.removesuffix("/api/v1")
 
 
+def memory_path(memory_id: str) -> str:
+    return f"/memories/{quote(memory_id, safe='').replace('.', '%2E')}"
+
+
 def _local_command() -> list[str] | None:
     found = shutil.which("memorygraph", path=sysconfig.get_path("scripts")) or shutil.which(
         "memorygraph"
@@ -113,6 +119,8 @@ def _plain(name: str, value: Any) -> Any:
     if name in _TIMES and isinstance(value, str | date):
         with suppress(ValueError, OverflowError):
             return datetime.fromisoformat(str(value)).astimezone().isoformat()
+    if name == "changes" and isinstance(value, Mapping):
+        return {key: _plain(key, each) for key, each in value.items()}
     if isinstance(value, str | Mapping) or not hasattr(value, "__iter__"):
         return value
     return list(value)

@@ -55,7 +55,7 @@ def test_a_cycle_is_refused_and_shown(agent, abcd):
 def test_what_is_no_cycle(agent, abcd):
     a, b, c, d = abcd
     agent.link(a, "SIMILAR_TO", b)
-    agent.link(b, "SIMILAR_TO", a)
+    agent.link(b, "SIMILAR_TO", a, context="In other ways too")
     agent.link(a, "CAUSES", b)
     agent.link(b, "SOLVES", a)
     agent.link(c, "BLOCKS", d, valid_from="2020-01-01", valid_until="2021-01-01")

@@ -114,14 +114,15 @@ def test_the_most_distant_dates_work(agent):
 def test_an_update_changes_only_its_fields_and_the_index(agent):
     key = agent.store("Runs on heroku", title="Hosting", tags=["ops"], summary="Old")
     reply = agent.tool("update_memory", memory_id=key, content="Runs on fly", tags=[" NEW "])
-    assert reply == f"Memory updated successfully: {key}"
+    assert reply.splitlines()[0] == f"Memory updated successfully: {key}"
     memory = agent.memory(key)
-    assert (memory["title"], memory["summary"], memory["tags"]) == ("Hosting", "Old", ["new"])
+    assert (memory["title"], memory["summary"], memory["tags"]) == ("Hosting", None, ["new"])
     assert (agent.recall("fly"), agent.recall("heroku")) == ([key], [])
+    agent.tool("update_memory", memory_id=key, summary="New")
     agent.tool("update_memory", memory_id=key, summary="", tags=[])
     assert (agent.memory(key)["summary"], agent.memory(key)["tags"]) == (None, [])
     assert "Nothing differed" in agent.tool("update_memory", memory_id=key, title="Hosting")
-    assert agent.memory(key)["version"] == 3
+    assert agent.memory(key)["version"] == 4
 
 
 def test_deleting_takes_versions_links_and_words_along(agent):

@@ -71,7 +71,8 @@ class Machine(RuleBasedStateMachine):
             ends = self.one(list(itertools.permutations(self.notes, 2)), pick)
             key = self.agent.link(ends[0], "RELATED_TO", ends[1], valid_from=since)
             now = self.tick()
-            self.links[key] = Link(ends, since or now, now)
+            # A link that is there already is not made again.
+            self.links.setdefault(key, Link(ends, since or now, now))
 
     @precondition(lambda self: self.links)
     @rule(pick=PICK, until=st.none() | YEARS)

@@ -103,6 +103,21 @@ def arguments(own, far, hidden, link):
             {"change": {"memories": [anything | {"id": hidden, "version": version}]}}
             for version in (0, 2)
         ],
+        "list_memories": [{"sort": "title"}, {"words": HIDDEN}, {"state": "superseded"}],
+        "count_memories": [{}],
+        "list_projects": [{}],
+        "project_status": [{"project": "shop"}],
+        "switch_project": [{"project": "shop", "off": True}],
+        "review": [{"limit": 1}],
+        "dismiss_finding": [{"ids": [hidden]}],
+        "delete_relationship": [{"relationship_id": link}],
+        "merge_memories": [{"memory_id": own, "others": [hidden]}, one | {"others": [own]}],
+        "edit_memories": [{"tags": [HIDDEN], "changes": {"pinned": True}}],
+        "rename_project": [{"old": "secret", "new": "mine"}],
+        "delete_memories": [{"projects": ["secret"]}],
+        "list_changes": [{"since": "2020-01-01", "until": "2020-01-02"}, {"memory": link}],
+        "preview_undo": [{"memory": link}],
+        "undo": [{"memory": link}],
     }
 
 
@@ -154,7 +169,9 @@ async def test_to_an_outsider_what_is_hidden_is_as_if_it_had_never_been(server):
                 (ana, {"visibility": "private"}),
             ]:
                 hidden = who.store(
-                    f"{HIDDEN} cache note", context=context | {"files_involved": ["a.py"]}
+                    f"{HIDDEN} cache note",
+                    context=context | {"files_involved": ["a.py"], "project_path": "secret"},
+                    tags=[HIDDEN],
                 )
                 who.tool("update_memory", memory_id=hidden, importance=1)
             link = ana.link(own, "CAUSES", hidden, context="only sometimes")

@@ -1,18 +1,32 @@
 """Commands that store, find, link and delete memories."""
 
+import re
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from memorygraph.client.client import Client
+from memorygraph.errors import MemoryNotFoundError, ValidationError
 from memorygraph.interfaces import output
+from memorygraph.interfaces.cli import selecting
+from memorygraph.text import times
 
 _MAX_STDIN_BYTES = 2**20
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}\+00:00")
+# The lines of a memory's reply that give times of the store's own.
+_DATED_LINE = re.compile(
+    r"^(?:(?:Created|Updated|Valid \w+|Retired\w*):.*|- Version \d+, until \S+|- .*\[link \S+\])",
+    re.MULTILINE,
+)
 
 as_of_option = click.option("--as-of", metavar="TIME", help="What was true then.")
 known_at_option = click.option("--known-at", metavar="TIME", help="What the store knew then.")
 valid_from_option = click.option("--valid-from", metavar="TIME", help="Since when it is true.")
+scope_option = click.option(
+    "--scope", type=click.Choice(["project", "user"]), help="With user, it holds in every project."
+)
 
 
 def _run(client: Client, operation: str, as_json: bool, arguments: dict[str, Any]) -> None:
@@ -22,7 +36,7 @@ def _run(client: Client, operation: str, as_json: bool, arguments: dict[str, Any
         output.reply(client.text(operation, arguments))
 
 
-def _text(given: str) -> str:
+def text_of(given: str) -> str:
     return (
         output.read(sys.stdin.buffer, _MAX_STDIN_BYTES) if given == "-" else output.argument(given)
     )
@@ -39,8 +53,11 @@ def _text(given: str) -> str:
 @click.option("--project", metavar="PATH", help="Default: the current project.")
 @click.option("--file", "files", multiple=True, metavar="PATH", help="A file that it is about.")
 @click.option("--link", "links", type=(str, str), multiple=True, metavar="TYPE ID", help="Link it.")
-@click.option("--supersedes", metavar="ID", help="The memory that it replaces.")
+@click.option("--supersedes", multiple=True, metavar="ID", help="A memory that it replaces.")
 @valid_from_option
+@click.option("--valid-until", metavar="TIME", help="When it expires.")
+@scope_option
+@click.option("--pin", "pinned", is_flag=True, help="Open every briefing with it.")
 @output.json_option
 @click.pass_obj
 def store(client: Client, /, as_json: bool, **given: Any) -> None:
@@ -50,8 +67,9 @@ def store(client: Client, /, as_json: bool, **given: Any) -> None:
         raise click.UsageError("Give the memory's CONTENT, or - to read it from standard input.")
     context = {"project_path": given.pop("project"), "files_involved": given.pop("files")}
     given |= {
-        "content": _text(content),
-        "tags": [tag for tags in given["tags"] for tag in tags.split(",")],
+        "content": text_of(content),
+        "tags": selecting.split(given["tags"]),
+        "supersedes": selecting.split(given["supersedes"]),
         "links": [{"type": kind, "to": target} for kind, target in given["links"]],
         "context": context if any(context.values()) else None,
     }
@@ -62,6 +80,7 @@ def store(client: Client, /, as_json: bool, **given: Any) -> None:
 @click.argument("query", nargs=-1)
 @click.option("--type", "memory_types", multiple=True, help="Only this type. Can be repeated.")
 @click.option("--project", "project_path", metavar="PATH", help="Only this project.")
+@click.option("--file", "files", multiple=True, metavar="PATH", help="A file you are working on.")
 @click.option("--limit", type=int, default=10, help="Default: 10.")
 @click.option("--offset", type=int, help="How many hits to pass over.")
 @as_of_option
@@ -71,7 +90,9 @@ def store(client: Client, /, as_json: bool, **given: Any) -> None:
 @click.pass_obj
 def recall(client: Client, /, as_json: bool, explain: bool, **given: Any) -> None:
     """Find memories. A QUERY of - is read from standard input."""
-    given["query"] = _text(" ".join(given["query"]))
+    if not given["files"]:
+        del given["files"]
+    given["query"] = text_of(" ".join(given["query"]))
     if as_json or not explain:
         _run(client, "recall_memories", as_json, given)
         return
@@ -96,7 +117,21 @@ def recall(client: Client, /, as_json: bool, explain: bool, **given: Any) -> Non
 @click.pass_obj
 def show(client: Client, /, as_json: bool, **given: Any) -> None:
     """Show a memory with its links."""
-    _run(client, "get_memory", as_json, given)
+    found = client.call("get_memory", given)
+    if as_json:
+        output.data(found)
+        return
+    head, content, tail = client.text("get_memory", given).partition(
+        f"**Content:**\n{found['memory']['content']}"
+    )
+    output.reply(_in_local_time(head) + content + _in_local_time(tail))
+
+
+def _in_local_time(text: str) -> str:
+    def local(line: re.Match[str]) -> str:
+        return _INSTANT.sub(lambda instant: times.local(instant[0]), line[0])
+
+    return _DATED_LINE.sub(local, text)
 
 
 @click.command()
@@ -124,16 +159,50 @@ def link(client: Client, /, as_json: bool, **given: Any) -> None:
 def delete(client: Client, memory_id: str, purge: bool, as_json: bool) -> None:
     """Delete a memory with its versions and links."""
     if not purge:
-        _run(client, "delete_memory", as_json, {"memory_id": memory_id})
+        written = client.call("delete_memory", {"memory_id": memory_id})
+        if as_json:
+            output.data(written)
+        else:
+            output.reply(f"Memory deleted successfully: {written['id']}")
+            output.note(selecting.how_to_undo_deleting(client))
         return
     from memorygraph.admin import maintenance
 
-    for path in maintenance.purge(client, memory_id):
+    ids = [memory_id]
+    with suppress(MemoryNotFoundError):
+        memory = client.call("get_memory", {"memory_id": memory_id})["memory"]
+        if not memory["id"].startswith(memory_id):
+            raise ValidationError(
+                f"{memory_id} was merged into {memory['id']}, whose history holds its text. "
+                "Purge that memory to be rid of it."
+            )
+        ids = [memory["id"], *memory["merged_ids"]]
+    for path in maintenance.purge(client, *ids):
         output.note(f"{path} was not changed, and may hold a copy.")
-    said = (
-        f"Memory deleted successfully: {memory_id}\nIt is in no backup and not in the store's file."
-    )
-    output.data({"id": memory_id, "purged": True}) if as_json else output.reply(said)
+    if as_json:
+        output.data({"id": ids[0], "purged": True})
+    else:
+        output.reply(f"Memory deleted successfully: {ids[0]}")
+        output.reply("It is in no backup and not in the store's file.")
 
 
-COMMANDS = (store, recall, show, link, delete)
+@click.command()
+@click.argument("relationship_id", metavar="LINK_ID")
+@click.option("--at", "valid_until", metavar="TIME", help="When it stopped holding. Default: now.")
+@click.option("--remove", is_flag=True, help="It was a mistake: take it out of the history too.")
+@output.json_option
+@click.pass_obj
+def unlink(client: Client, /, remove: bool, as_json: bool, **given: Any) -> None:
+    """End a link, or remove it. `show` gives the ids of a memory's links."""
+    if remove and given["valid_until"]:
+        raise click.UsageError("A link is either ended --at a time or removed, not both.")
+    written = client.call("delete_relationship" if remove else "end_relationship", given)
+    if as_json:
+        output.data(written)
+    elif not written["changed"]:
+        output.reply(f"The link {written['id']} had ended already.")
+    else:
+        output.reply(f"{'Removed' if remove else 'Ended'} the link {written['id']}.")
+
+
+COMMANDS = (store, recall, show, link, unlink, delete)

@@ -22,6 +22,7 @@ class Gateway:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.client = Client(settings)
+        self.client.caller["conversation"] = None
 
     def as_operator(self, operation: str, /, **arguments: object) -> Any:
         return Visitor(self, None).call(operation, arguments)

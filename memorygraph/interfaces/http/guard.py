@@ -30,6 +30,7 @@ _STATUS = {
     errors.AccessError: 403,
     errors.NotFoundError: 404,
     errors.StoppedError: 408,
+    errors.ConflictError: 409,
     errors.DatabaseConnectionError: 503,
     errors.BackendError: 500,
     errors.SchemaError: 500,

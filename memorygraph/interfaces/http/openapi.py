@@ -16,6 +16,7 @@ _ERRORS = {
     401: "No valid credential",
     403: "Not allowed",
     404: "Not found",
+    409: "Edited since the given version",
     413: "Too large",
     429: "Too many requests",
 }

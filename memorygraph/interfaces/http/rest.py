@@ -12,7 +12,8 @@ from starlette.routing import Route
 from memorygraph.interfaces.http import openapi
 from memorygraph.interfaces.http.gateway import Json, Visitor
 from memorygraph.interfaces.http.routes import View, body_of
-from memorygraph.models import requests, rest, results
+from memorygraph.models import requests, rest, results, tending
+from memorygraph.models.fields import Id
 from memorygraph.operations.context import Checkout
 
 PREFIX = "/api/v1"
@@ -118,6 +119,20 @@ VIEWS = [
     View(
         "POST", f"{_LINK}/end", "end_relationship", "End a link", rest.Relationship, _written_link
     ),
+    View("DELETE", _LINK, "delete_relationship", "Remove a link", None, status=204),
+    View("POST", f"{_ONE}/merge", "merge_memories", "Merge others in", rest.Memory, memory),
+    View("GET", "/selection", "list_memories", "List by filters", rest.Listing),
+    View("GET", "/selection/counts", "count_memories", "Count by filters", tending.Counts),
+    View("POST", "/selection/edit", "edit_memories", "Edit by filters", tending.Changed),
+    View("POST", "/selection/delete", "delete_memories", "Delete by filters", tending.Changed),
+    View("GET", "/projects", "list_projects", "List the projects", tending.ProjectList),
+    View("POST", "/projects/rename", "rename_project", "Rename a project", tending.Changed),
+    View("POST", "/projects/switch", "switch_project", "Hooks off or on", tending.ProjectStatus),
+    View("POST", "/review", "review", "Find what needs mending", tending.Review),
+    View("POST", "/review/dismiss", "dismiss_finding", "Dismiss a finding", None, status=204),
+    View("GET", "/log", "list_changes", "List what can be undone", tending.Log),
+    View("GET", "/undo", "preview_undo", "What an undo would do", tending.Undone),
+    View("POST", "/undo", "undo", "Take changes back", tending.Undone),
     View("GET", "/activity", "get_recent_activity", "The briefing", results.Activity),
     View("GET", "/statistics", "get_memory_statistics", "Totals", results.Statistics),
     View("GET", "/audit", "audit", "Changes and refusals", results.Events),
@@ -128,6 +143,7 @@ class _Said(BaseModel):
     project: list[requests.Path] = []
     named_project: list[requests.Path] = []
     checkout: Checkout = Checkout()
+    conversation: Id | None = None
 
 
 class _Call(requests.Request):

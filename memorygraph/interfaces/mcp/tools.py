@@ -18,18 +18,19 @@ class Tool(NamedTuple):
 CORE = {
     "store_memory": Tool(
         requests.StoreMemory,
-        "Save what was learned: a problem, fix, decision or pattern. The reply names near matches.",
+        "Save what was learned: a problem, fix, decision or pattern.",
         "adds",
     ),
     "get_memory": Tool(requests.GetMemory, "Read one memory in full, with its links."),
     "update_memory": Tool(
         requests.UpdateMemory,
-        "Correct a memory's given fields, or end its links. The earlier version is kept.",
+        "Correct, confirm or retire a memory, or end its links. History is kept.",
         "adds",
+        unlisted=("add_tags", "remove_tags", "project"),
     ),
     "delete_memory": Tool(
         requests.DeleteMemory,
-        "Delete a memory with its history and links. If it is only outdated, supersede it.",
+        "Delete a memory with its history. If only outdated, retire it.",
         "destroys",
     ),
     "recall_memories": Tool(

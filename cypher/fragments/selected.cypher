@@ -1,0 +1,31 @@
+// This memory passes the filters that a person has chosen. A $source is a kind or a name.
+// $words: [string]?
+// $projects: [string]?
+// $memory_types: [string]?
+// $tags: [string]?
+// $all_tags: [string]?
+// $source: string?
+// $scope: string?
+// $pinned: bool?
+// $has_files: bool?
+// $since: time?
+// $until: time?
+// $among: [string]?
+// $not_among: [string]?
+// $is_retired: bool?
+{{adopted it}}
+  [[ AND it.project IN $projects ]]
+  [[ AND it.type IN $memory_types ]]
+  [[ AND any(tag IN $tags WHERE tag IN it.tags) ]]
+  [[ AND all(tag IN $all_tags WHERE tag IN it.tags) ]]
+  [[ AND (coalesce(it.source_kind, 'none') = $source OR it.source_name = $source) ]]
+  [[ AND coalesce(it.scope, 'project') = $scope ]]
+  [[ AND coalesce(it.pinned, false) = $pinned ]]
+  [[ AND (size(it.files_involved) > 0) = $has_files ]]
+  [[ AND it.created_at >= $since ]]
+  [[ AND it.created_at < $until ]]
+  [[ AND it.id IN $among ]]
+  [[ AND NOT it.id IN $not_among ]]
+  [[ AND {{retired it}} = $is_retired ]]
+  [[ AND all(word IN $words WHERE word IN it.tags
+    OR toLower(it.title + ' ' + it.content + ' ' + coalesce(it.summary, '')) CONTAINS word) ]]

@@ -1,0 +1,2 @@
+// The log of changes that undo works from.
+CREATE INDEX ON :MemoryChange(id);

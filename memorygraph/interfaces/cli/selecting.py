@@ -1,0 +1,128 @@
+"""What the commands that work on many memories share: filters, project names and short ids."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import click
+
+from memorygraph import projects
+from memorygraph.client.client import Client
+from memorygraph.errors import NotFoundError, ValidationError
+from memorygraph.interfaces import output
+from memorygraph.text import numbers
+
+Json = dict[str, Any]
+Command = TypeVar("Command", bound=Callable[..., Any])
+SHORT_ID = 8
+
+_FILTERS: dict[str, Json] = {
+    "project": {"metavar": "NAME", "help": "Only this project: its name, or its folder."},
+    "type": {"multiple": True, "metavar": "TYPE", "help": "Only this type. Can be repeated."},
+    "tag": {"multiple": True, "metavar": "TAG", "help": "Only with this tag. Can be repeated."},
+    "all-tags": {"is_flag": True, "help": "It must have all of those tags, and not just one."},
+    "source": {"metavar": "SOURCE", "help": "file, commit, conversation, none, or one's name."},
+    "state": {"type": click.Choice(["current", "retired", "superseded", "all"])},
+    "scope": {"type": click.Choice(["project", "user"])},
+    "pinned": {"is_flag": True, "help": "Only pinned memories."},
+    "since": {"metavar": "TIME", "help": "Only those stored at or after this time."},
+    "until": {"metavar": "TIME", "help": "Only those stored before this time."},
+}
+
+
+def filter_options(prefix: str = "") -> Callable[[Command], Command]:
+    """Add the filters to a command. `selection` takes their values out of its arguments."""
+
+    def add(command: Command) -> Command:
+        for name, how in reversed(_FILTERS.items()):
+            parameter = f"where_{name.replace('-', '_')}"
+            command = click.option(f"--{prefix}{name}", parameter, **how)(command)
+        return command
+
+    return add
+
+
+def selection(client: Client, given: Json, words: Iterable[str]) -> Json:
+    """The arguments for the filters that were given."""
+    where = {name: given.pop(f"where_{name.replace('-', '_')}") for name in _FILTERS}
+    asked = {
+        "words": output.argument(" ".join(words)),
+        "projects": where["project"] and project_names(client, where["project"]),
+        "memory_types": split(where["type"]),
+        "all_tags" if where["all-tags"] else "tags": split(where["tag"]),
+        "state": None if where["state"] == "all" else where["state"],
+        **{name: where[name] for name in ("source", "scope", "pinned", "since", "until")},
+    }
+    return {name: value for name, value in asked.items() if value}
+
+
+def split(values: Iterable[str]) -> list[str]:
+    """An option may be repeated, or have several values apart by commas."""
+    return [part.strip() for value in values for part in value.split(",") if part.strip()]
+
+
+def project_names(client: Client, given: str, *, may_be_new: bool = False) -> list[str]:
+    """Find a project by its name, by the end of its name, or by its folder."""
+    known = [project["name"] for project in client.call("list_projects")["projects"]]
+    if given in known:
+        return [given]
+    endings = [name for name in known if name.replace("\\", "/").endswith(f"/{given}")]
+    if len(endings) > 1:
+        raise ValidationError(f"{given} may be {' or '.join(endings[:5])}. Give the whole name.")
+    names = endings or projects.identify(given)
+    if not endings and not may_be_new and not os.path.isdir(given):  # noqa: PTH112 (never raises)
+        raise NotFoundError(f"There is no project {given}. `memorygraph projects` lists them.")
+    return names
+
+
+def short_project(name: str | None) -> str:
+    return (name or "").replace("\\", "/").rpartition("/")[2]
+
+
+def short_ids(ids: Iterable[str]) -> dict[str, str]:
+    """Shorten generated ids as far as they stay apart."""
+    whole = set(ids)
+    for length in (SHORT_ID, 13):
+        short = {key: key[:length] if _is_generated(key) else key for key in whole}
+        if len(set(short.values())) == len(whole):
+            return short
+    return {key: key for key in whole}
+
+
+def confirm_size(client: Client, asked: Json, question: str, yes: bool) -> None:
+    """Show how many memories are selected, and a few of them, and ask whether to go on."""
+    found = client.call("list_memories", asked | {"limit": 5})
+    if not found["total"]:
+        raise NotFoundError("No memory passes these filters, so nothing was changed.")
+    output.note(f"Selected {numbers.memories(found['total'])}:")
+    for memory in found["memories"]:
+        output.note(f"- {' '.join(memory['title'].split())[:100]}")
+    if rest := found["total"] - len(found["memories"]):
+        output.note(f"- and {rest} more")
+    output.confirm(question, yes)
+
+
+def in_parts(client: Client, operation: str, asked: Mapping[str, Any]) -> dict[str, int]:
+    """Call an operation until it has been through its whole selection."""
+    totals, after = {"changed": 0, "refused": 0}, ""
+    while after is not None:
+        part = client.call(operation, {**asked, "after": after})
+        totals = {name: count + part[name] for name, count in totals.items()}
+        after = part["next"]
+    if totals["refused"]:
+        left = numbers.memories(totals["refused"])
+        output.note(f"Left {left} as before: only the author, or an admin, may change that.")
+    return totals
+
+
+def how_to_undo_deleting(client: Client) -> str:
+    location = client.settings.location
+    if location.path:
+        return "To bring it back, run `memorygraph undo`."
+    if location.engine == "cloud":
+        return "`memorygraph undo` brings it back, unless the team's store is a database server."
+    return "This cannot be undone: a database server keeps nothing of what was deleted."
+
+
+def _is_generated(key: str) -> bool:
+    return len(key) >= 32 and not key.strip("0123456789abcdef-")

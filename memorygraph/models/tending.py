@@ -1,0 +1,214 @@
+"""The arguments and answers of the operations with which people tend their memory."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from memorygraph.models import fields
+from memorygraph.models.fields import LOOSE_LIST, SHORT_LIST, Count, Id, Instant, Query, Tags, Text
+from memorygraph.models.records import Memory
+from memorygraph.models.requests import LOWER, Edit, Ids, Limit, MemoryTypes, Path, Request, Scope
+from memorygraph.models.results import Named, Result
+
+State = Literal["current", "retired", "superseded"]
+FindingKind = Literal["twin", "rival", "fix", "stale"]
+Projects = Annotated[list[Path], LOOSE_LIST, SHORT_LIST]
+
+
+class Selection(Request):
+    """Some memories. Every filter that is given must hold."""
+
+    words: Query = Field("", description="Each must be in the title, content, summary or tags")
+    projects: Projects = Field([], description="Names, as the list of projects gives them")
+    memory_types: MemoryTypes = []
+    tags: Tags = Field([], description="Any of these")
+    all_tags: Tags = Field([], description="All of these")
+    source: Path | None = Field(None, description="file, commit, conversation, none, or a name")
+    state: Annotated[State, LOWER] | None = None
+    scope: Scope | None = None
+    pinned: bool | None = None
+    has_files: bool | None = None
+    since: Instant | None = Field(None, description="Stored at or after this time")
+    until: Instant | None = Field(None, description="Stored before this time")
+
+
+class ListMemories(Selection):
+    sort: Literal["created", "updated", "importance", "title"] = "created"
+    reverse: bool = False
+    limit: Limit = 30
+    offset: Count = 0
+
+
+class Listing(Result):
+    """One page of memories, of `total` in all, with the state of each by its id."""
+
+    memories: list[Memory]
+    states: dict[str, State]
+    total: int
+    offset: int
+
+
+class Counts(Result):
+    """How many of the selected memories have each value, the commonest first."""
+
+    total: int
+    projects: dict[str, int]
+    types: dict[str, int]
+    tags: dict[str, int]
+    sources: dict[str, int]
+    states: dict[str, int]
+
+
+class InParts(Selection):
+    """A large selection takes several calls. Each goes on `after` the `next` of the one before."""
+
+    after: Text = ""
+
+
+class EditMemories(InParts):
+    changes: Edit
+
+
+class RenameProject(Request):
+    old: Path
+    new: Path
+    # The folder of the new project, if it has one.
+    new_path: Path | None = None
+    after: Text = ""
+
+
+class Changed(Result):
+    """`refused` counts the memories that only their author, or an admin, may change like this."""
+
+    changed: int = 0
+    refused: int = 0
+    next: str | None = None
+
+
+class MergeMemories(Request):
+    memory_id: Id
+    others: Annotated[Ids, Field(min_length=1)]
+
+
+class AboutProject(Request):
+    """Without a `project`, it is the caller's."""
+
+    project: Path | None = None
+
+
+class SwitchProject(AboutProject):
+    off: bool
+
+
+class ProjectStatus(Result):
+    """In a project that is `off`, hooks tell nothing and capture nothing."""
+
+    name: str | None
+    off: bool
+
+
+class Project(Result):
+    """`commits` are some at which its latest memories were stored."""
+
+    name: str
+    memories: int
+    last_stored: Instant | None = None
+    off: bool = False
+    commits: list[str] = []
+
+
+class ProjectList(Result):
+    projects: list[Project]
+
+
+class ReviewMemories(Request):
+    projects: Projects = []
+    here: bool = Field(False, description="Only the caller's project")
+    limit: Limit = 100
+    with_dismissed: bool = False
+    # By memory id, what the caller's checkout says has become of the code that it names.
+    changed: dict[Id, Annotated[Text, fields.at_most(1000)]] = {}
+
+
+class Excerpt(Named):
+    """Enough of a memory to judge it by."""
+
+    type: str
+    text: str
+    valid_from: Instant
+
+
+class ReviewFinding(Result):
+    """Of two twins or rivals the newer comes first, and a fix comes before its problem."""
+
+    kind: FindingKind
+    ids: list[str]
+    reason: str
+    score: float
+    memories: list[Excerpt]
+
+
+class Review(Result):
+    """The likeliest findings, of `total` in all."""
+
+    findings: list[ReviewFinding]
+    total: int
+    reviewed: int
+    # How many of the memories could be compared only by their words.
+    without_meaning: int
+
+
+class DismissFinding(Request):
+    ids: Annotated[Ids, Field(min_length=1, max_length=2)]
+
+
+class ChooseChanges(Request):
+    """Every filter that is given must hold."""
+
+    changes: Annotated[list[Id], LOOSE_LIST, fields.at_most(10_000, "items")] = Field(
+        [], description="Ids from the log"
+    )
+    conversation: Id | None = None
+    memory: Id | None = Field(None, description="The id of a memory, which may be deleted")
+    source: Literal["file", "commit", "conversation"] | None = None
+    since: Instant | None = None
+    until: Instant | None = None
+
+
+class ListChanges(ChooseChanges):
+    limit: Limit = 20
+    offset: Count = 0
+
+
+class Logged(Result):
+    """One change. If it is about one memory, that is its `subject`."""
+
+    id: str
+    at: Instant
+    operation: str
+    user: str | None
+    conversation: str | None
+    stored: int
+    edited: int
+    deleted: int
+    links: int
+    subject: Named | None = None
+    is_undone: bool
+
+
+class Log(Result):
+    """Changes, the latest first."""
+
+    changes: list[Logged]
+
+
+class Undone(Result):
+    """What an undo does. If `is_finished` is false, the `changes` need a further call."""
+
+    changes: list[Logged]
+    brought_back: list[Named] = []
+    reverted: list[Named] = []
+    removed: list[Named] = []
+    links: int = 0
+    conflicts: list[str] = []
+    is_finished: bool = True

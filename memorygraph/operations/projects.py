@@ -1,0 +1,94 @@
+"""Lists and renames projects, and keeps each person's list of those that are switched off."""
+
+from memorygraph.errors import ValidationError
+from memorygraph.models.records import Change, Memory, MemoryContext
+from memorygraph.models.requests import Edit, Nothing
+from memorygraph.models.tending import (
+    AboutProject,
+    Changed,
+    InParts,
+    Project,
+    ProjectList,
+    ProjectStatus,
+    RenameProject,
+    SwitchProject,
+)
+from memorygraph.operations import ownership, revising, selections
+from memorygraph.operations.context import Context
+from memorygraph.operations.table import read, write
+from memorygraph.store import tending
+
+# Of so many projects, the commits of so many of the latest memories are given.
+PROJECTS_WITH_COMMITS = 50
+COMMITS = 5
+
+
+@read()
+def list_projects(context: Context, _: Nothing) -> ProjectList:
+    """List the projects that have memories or are switched off, the latest in use first."""
+    reader, off = context.reader, _switched_off(context)
+    projects = tending.projects(reader)
+    for project in projects[:PROJECTS_WITH_COMMITS]:
+        latest = reader.memories(tending.latest_in(reader, project.name, COMMITS)).values()
+        commits = (memory.context.git_commit for memory in latest if memory.context)
+        project.commits = sorted({commit for commit in commits if commit})
+    empty = set(off.values()) - {project.name for project in projects}
+    projects += [Project(name=name, memories=0) for name in sorted(empty)]
+    for project in projects:
+        project.off = project.name in off
+    return ProjectList(projects=projects)
+
+
+@read()
+def project_status(context: Context, request: AboutProject) -> ProjectStatus:
+    """Tell whether the caller has switched a project off."""
+    names, off = _names(context, request), _switched_off(context)
+    return ProjectStatus(name=next(iter(names), None), off=any(name in off for name in names))
+
+
+@write()
+def switch_project(context: Context, request: SwitchProject) -> tuple[Change, ProjectStatus]:
+    """Switch the caller's hooks off in a project, or on again."""
+    if not (names := _names(context, request)):
+        raise ValidationError("Validation error: this is in no project. Name one.")
+    if request.off:
+        # Under its folder too, so that it stays off if its remote is renamed.
+        entries = dict.fromkeys(names, names[0])
+    else:
+        off = _switched_off(context)
+        projects = {off[name] for name in names if name in off}
+        entries = {name: "" for name, project in off.items() if project in projects}
+    settings = {_prefix(context) + name: project for name, project in entries.items()}
+    return Change(settings=settings), ProjectStatus(name=names[0], off=request.off)
+
+
+@write()
+def rename_project(context: Context, request: RenameProject) -> tuple[Change, Changed]:
+    """Move a project's memories to another, which may have some already."""
+    place = MemoryContext(project_path=request.new_path or request.new)
+    asked = Edit(project=request.new, context=place)
+
+    def moved(memory: Memory) -> Change:
+        return revising.revised(context, memory, asked)
+
+    selection = InParts(projects=[request.old], after=request.after)
+    change, result = selections.edit_each(context, selection, moved)
+    if request.old in _switched_off(context):
+        change.settings[_prefix(context) + request.new] = request.new
+    return change, result
+
+
+def _names(context: Context, request: AboutProject) -> list[str]:
+    if request.project:
+        return context.caller.named_project or [request.project]
+    return context.caller.project
+
+
+def _prefix(context: Context) -> str:
+    return f"{ownership.own_settings(context.caller)}off:"
+
+
+def _switched_off(context: Context) -> dict[str, str]:
+    """Map every name of a project that is off to its first."""
+    prefix = _prefix(context)
+    return {name.removeprefix(prefix): v for name, v in context.reader.settings(prefix).items()}

@@ -1,0 +1,191 @@
+"""Works out the change that takes some writes back, and leaves what has changed since."""
+
+from collections.abc import Iterable
+
+from memorygraph.errors import AccessError
+from memorygraph.models.changes import LinkEnd, LinkStep, MemoryStep, Touched
+from memorygraph.models.records import Change, Memory, Relationship, Version
+from memorygraph.models.results import Named
+from memorygraph.models.tending import Undone
+from memorygraph.operations import ownership
+from memorygraph.operations.context import Context
+from memorygraph.operations.editing import edit
+from memorygraph.replies import wording
+from memorygraph.store import changes
+
+_NO_JOURNAL = (
+    "A database server keeps nothing of what was deleted, merged away or unlinked, so this change "
+    "cannot be undone. Use the server's own backups, or import an earlier export."
+)
+_NOT_IN_JOURNAL = "What this change deleted was purged, or is no longer in the backups."
+# These differ between versions without anybody's having changed them.
+_INCIDENTAL = ("updated_by", "source")
+
+
+class Reversal:
+    """Give it the writes from the latest back. It works on a copy of what they touched."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._reader = context, context.reader
+        self._everything = context.reader.seeing(None)
+        self._stored: dict[str, Memory] = {}
+        self._stored_links: dict[str, Relationship] = {}
+        # Each record as it will be. None is one that is not there.
+        self._memories: dict[str, Memory | None] = {}
+        self._links: dict[str, Relationship | None] = {}
+        self._history: dict[str, dict[int, Version]] = {}
+        self._settings: dict[str, str] = {}
+        self._conflicts: list[str] = []
+        self.undone: dict[str, bool] = {}
+
+    def take_back(self, touched: Touched, removed: Change) -> bool:
+        """Reverse one write, given the records that it deleted. Tell whether any of it could be."""
+        if (touched.deleted or touched.deleted_links) and not removed.size:
+            self._conflicts.append(_NOT_IN_JOURNAL if self._context.space.backups else _NO_JOURNAL)
+            return False
+        link_ends = [end for step in touched.links.values() for end in step.ends]
+        link_ends += [end for link in removed.links for end in link.ends]
+        self._load([*touched.memories, *touched.deleted], link_ends)
+        before = len(self._conflicts)
+        self._bring_back(touched, removed)
+        for key, link_step in touched.links.items():
+            self._reverse_link(key, link_step)
+        linked = {end for link in self._links.values() if link for end in link.ends}
+        for key, step in touched.memories.items():
+            self._reverse_memory(key, step, key in linked)
+        for name, setting in touched.settings.items():
+            value = self._settings.get(name, self._reader.setting(name) or "")
+            if changes.checksum(value) == setting.after:
+                self._settings[name] = setting.before
+        return len(self._conflicts) - before < max(1, touched.size)
+
+    def outcome(self) -> tuple[Change, Undone]:
+        caller, now = self._context.caller, self._reader.now
+        change = Change(settings=self._settings, undone=self.undone)
+        result = Undone(changes=[], conflicts=list(dict.fromkeys(self._conflicts)))
+        for key, memory in self._memories.items():
+            stored = self._stored.get(key)
+            if stored and not memory:
+                change.deleted.append(key)
+                result.removed.append(Named(id=key, title=stored.title))
+            elif memory and not stored:
+                # If edits of it are taken back too, those are a further version.
+                last = self._history[key].pop(memory.version).memory
+                edited = edit(last, dict(memory), now)
+                change.memories += edited.memories or [last]
+                change.versions += [*self._history[key].values(), *edited.versions]
+                result.brought_back.append(Named(id=key, title=memory.title))
+            elif memory and stored and memory != stored:
+                fields = dict(ownership.owned(memory, stored, caller))
+                edited = edit(stored, fields, now)
+                change.memories += edited.memories
+                change.versions += edited.versions
+                result.reverted += [Named(id=key, title=m.title) for m in edited.memories]
+        for key, link in self._links.items():
+            stored_link = self._stored_links.get(key)
+            if link and link != stored_link:
+                change.links.append(link)
+            elif stored_link and not link:
+                change.deleted_links.append(stored_link)
+        edges = [*change.links, *change.deleted_links]
+        visible = self._reader.titles(edges).keys() | {memory.id for memory in change.memories}
+        result.links = sum(visible >= set(link.ends) for link in edges)
+        return change, result
+
+    def _load(self, ids: list[str], link_ends: Iterable[str]) -> None:
+        """Read what is not known yet. Links count even if the caller cannot see their far end."""
+        new = [key for key in dict.fromkeys([*ids, *link_ends]) if key not in self._memories]
+        found = self._reader.memories(new)
+        self._stored |= found
+        self._memories |= {key: found.get(key) for key in new}
+        for version in self._reader.versions([key for key in found if found[key].version > 1]):
+            self._history.setdefault(version.memory.id, {})[version.memory.version] = version
+        for link in self._everything.links_during(list(found)):
+            self._stored_links[link.id] = link
+            self._links.setdefault(link.id, link)
+
+    def _bring_back(self, touched: Touched, removed: Change) -> None:
+        lost = {memory.id: memory for memory in removed.memories}
+        versions = removed.versions_by_memory()
+        ends = {end for link in removed.links for end in link.ends}
+        present = self._everything.titles([], also=[*touched.deleted, *ends]).keys()
+        for key in touched.deleted:
+            if self._memories[key] or (key in present and key not in self._stored):
+                continue
+            if not (memory := lost.get(key)):
+                self._conflicts.append(_NOT_IN_JOURNAL)
+            elif self._is_covered(memory):
+                self._memories[key] = memory
+                last = Version(memory=memory, replaced_at=self._reader.now)
+                history = [*versions.get(key, []), last]
+                self._history[key] = {version.memory.version: version for version in history}
+
+        def is_there(key: str) -> bool:
+            return bool(self._memories[key]) or (key in present and key not in self._stored)
+
+        for link in removed.links:
+            is_meant = link.id in touched.deleted_links or {*link.ends} & {*touched.deleted}
+            if is_meant and not self._links.get(link.id) and all(map(is_there, link.ends)):
+                self._links[link.id] = link
+
+    def _reverse_link(self, key: str, step: LinkStep) -> None:
+        link = self._links.get(key)
+        if not link or not all(self._memories[end] for end in step.ends):
+            return
+        if LinkEnd.of(link.properties) != step.after:
+            self._conflicts.append(f"The {link.type} link {key} was changed later, and stays.")
+        elif step.before:
+            facts = link.properties.model_copy(update=dict(step.before))
+            self._links[key] = link.model_copy(update={"properties": facts})
+        else:
+            self._links[key] = None
+
+    def _reverse_memory(self, key: str, step: MemoryStep, is_linked: bool) -> None:
+        if not (memory := self._memories[key]):
+            if step.before is not None:
+                self._conflicts.append(f"The memory {wording.line(key)} is no longer there.")
+            return
+        after = self._version(key, step.after)
+        since = _differences(memory, after) if after else ["history"]
+        if step.before is None:
+            if since or is_linked:
+                self._conflict(memory, "was edited later" if since else "was linked later")
+            else:
+                self._memories[key] = None
+            return
+        if not after or step.before not in self._history.get(key, {}):
+            self._conflict(memory, "no longer has that version")
+            return
+        version = self._history[key][step.before]
+        fields = _differences(version.memory, after)
+        pending = _differences(version.memory, memory)
+        if clashing := [name for name in fields if name in since and name in pending]:
+            self._conflict(memory, f"had its {' and '.join(clashing)} changed later")
+            return
+        if "source" in version.changed:
+            fields.append("source")
+        earlier = memory.model_copy(update={name: getattr(version.memory, name) for name in fields})
+        if self._is_covered(earlier):
+            self._memories[key] = earlier
+
+    def _version(self, key: str, number: int) -> Memory | None:
+        if version := self._history.get(key, {}).get(number):
+            return version.memory
+        stored = self._stored.get(key)
+        return stored if stored and stored.version == number else None
+
+    def _is_covered(self, memory: Memory) -> bool:
+        try:
+            ownership.check_covered(memory, self._context.caller)
+        except AccessError:
+            self._conflicts.append(f"Your credential does not cover {wording.line(memory.id)}.")
+            return False
+        return True
+
+    def _conflict(self, memory: Memory, reason: str) -> None:
+        name = wording.mention(memory.id, {memory.id: memory.title})
+        self._conflicts.append(f"{name} {reason}, and stays as it is.")
+
+
+def _differences(one: Memory, other: Memory) -> list[str]:
+    return [name for name in one.differences(other) if name not in _INCIDENTAL]

@@ -1,0 +1,176 @@
+"""Taking changes back."""
+
+import pytest
+
+from memorygraph.admin import files
+from memorygraph.backup import repairing
+from memorygraph.errors import NotFoundError
+from memorygraph.operations import undoing
+from tests.test_importers import write_decisions
+
+
+def state(agent):
+    """All records, but for how often each memory has been edited."""
+    found = agent.everything()
+    return (
+        [m | {"version": 0, "updated_at": None} for m in found["memories"]],
+        sorted(found["links"], key=lambda link: link["id"]),
+    )
+
+
+def has_journal(agent):
+    return agent.service.space.backups is not None
+
+
+def test_each_undo_goes_one_change_further_back(agent):
+    states = [state(agent)]
+
+    def then(result):
+        states.append(state(agent))
+        return result
+
+    old = then(agent.store("Old", summary="Short", tags="a"))
+    new = then(agent.store("New", supersedes=old))
+    then(agent.tool("update_memory", memory_id=old, content="Older", tags="b"))
+    link = then(agent.link(new, "CAUSES", old))
+    then(agent.data("end_relationship", relationship_id=link))
+    then(agent.tool("update_memory", memory_id=new, valid_until="now"))
+    then(agent.data("rename_project", old=agent.caller["project"][0], new="shop"))
+    for expected in reversed(states[:-1]):
+        assert agent.data("undo")["conflicts"] == []
+        assert state(agent) == expected
+        agent.begin_conversation()
+    with pytest.raises(NotFoundError, match="no such change to undo"):
+        agent.data("undo")
+
+
+def test_a_delete_a_merge_and_an_unlink_come_back_whole_if_there_is_a_journal(agent):
+    a, b, c = (agent.store(name, tags=name) for name in "ABC")
+    agent.tool("update_memory", memory_id=b, title="Bee")
+    link = agent.link(a, "CAUSES", b)
+    agent.link(b, "SOLVES", c)
+    before, versions = state(agent), agent.everything()["versions"]
+    for operation, arguments in {
+        "delete_relationship": {"relationship_id": link},
+        "merge_memories": {"memory_id": a, "others": [b]},
+        "delete_memory": {"memory_id": c},
+    }.items():
+        agent.call(operation, arguments)
+        changed, preview = state(agent), agent.data("preview_undo")
+        assert state(agent) == changed
+        assert agent.data("undo") == preview
+        if has_journal(agent):
+            assert (preview["conflicts"], state(agent)) == ([], before)
+            assert versions[0] in agent.everything()["versions"]
+        else:
+            assert "A database server keeps nothing" in preview["conflicts"][0]
+            assert state(agent) == changed
+
+
+def test_one_conversation_is_undone_and_what_others_did_later_stays(agent):
+    keys = [agent.store(f"Note {n}") for n in range(40)]
+    careless = agent.beside()
+    for key in keys:
+        careless.tool("update_memory", memory_id=key, content="Overwritten")
+    junk, linked = careless.store("Junk"), careless.store("Useful")
+    agent.tool("update_memory", memory_id=keys[0], tags="later")
+    agent.tool("update_memory", memory_id=keys[1], content="Mended by hand")
+    agent.link(linked, "CAUSES", keys[2])
+    done = agent.data("undo", conversation=careless.caller["conversation"][:8])
+    assert (len(done["reverted"]), [m["id"] for m in done["removed"]]) == (39, [junk])
+    assert "was linked later" in done["conflicts"][0]
+    assert "content changed later" in done["conflicts"][1]
+    assert [(m["content"], m["tags"]) for m in map(agent.memory, keys[:3])] == [
+        ("Note 0", ["later"]),
+        ("Mended by hand", []),
+        ("Note 2", []),
+    ]
+
+
+def test_an_import_is_one_change_and_is_undone_in_parts(agent, monkeypatch):
+    monkeypatch.setattr(undoing, "PART", 1)
+    agent.store("Mine")
+    before, source = state(agent), {"kind": "commit", "name": "abc"}
+    agent.load([{"id": "a", "content": "A", "source": source}])
+    agent.load([{"id": "b", "content": "B", "source": source}], [("a", "CAUSES", "b")])
+    (change,) = agent.data("list_changes", source="commit")["changes"]
+    assert (change["operation"], change["stored"], change["links"]) == ("import_records", 2, 1)
+    assert [agent.data("undo")["is_finished"] for _ in range(2)] == [False, True]
+    assert state(agent) == before
+
+
+def test_imported_files_are_undone_and_can_be_imported_again(agent, home):
+    write_decisions(home.project)
+    added = files.import_file(agent, home.project).added_memories
+    assert agent.count() == added > 0
+    assert (agent.data("undo")["conflicts"], agent.count()) == ([], 0)
+    assert files.import_file(agent, home.project).added_memories == added
+
+
+def test_a_span_of_time_is_undone_and_done_again(agent):
+    kept, gone = agent.store("Kept"), agent.store("Gone")
+    before, start = state(agent), agent.kept.now()
+    agent.tool("update_memory", memory_id=gone, title="Edited")
+    agent.tool("update_memory", memory_id=kept, title="Edited")
+    if has_journal(agent):
+        agent.tool("delete_memory", memory_id=gone)
+    after = state(agent)
+    agent.data("undo", since=start)
+    assert state(agent) == before
+    undo, undone = agent.data("list_changes", limit=2)["changes"]
+    assert (undo["operation"], undone["is_undone"]) == ("undo", True)
+    agent.begin_conversation()
+    assert agent.data("undo", changes=[undo["id"]])["conflicts"] == []
+    assert state(agent) == after
+    agent.data("undo", since=start)
+    assert state(agent) == before
+
+
+def test_one_memory_of_many_comes_back_after_compaction_and_repair(home, agents):
+    agent = agents(home.settings())
+    one, _ = agent.store("One", tags="x"), agent.store("Two", tags="x")
+    agent.data("delete_memories", tags="x")
+    agent.data("compact")
+    agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
+    assert agent.data("undo", memory=one[:8])["brought_back"] == [{"id": one, "title": "One"}]
+    assert agent.count() == 1
+    assert [memory["title"] for memory in agent.data("undo")["brought_back"]] == ["Two"]
+
+
+def test_what_was_purged_stays_gone(home, agents):
+    agent = agents(home.settings())
+    key = agent.store("walrus")
+    agent.tool("delete_memory", memory_id=key)
+    assert agent.data("list_changes")["changes"][0]["subject"]["title"] == "walrus"
+    agent.data("scrub", memory_id=key)
+    assert "was purged" in agent.data("undo")["conflicts"][0]
+    assert not any(b"walrus" in file.read_bytes() for file in agent.settings.backup_dir.iterdir())
+
+
+def test_restore_finds_the_last_deletion_and_leaves_merged_memories_alone(home, agents):
+    agent = agents(home.settings())
+    keep, twin, key = (agent.store(name) for name in ("Keep", "Twin", "Deleted"))
+    agent.data("merge_memories", memory_id=keep, others=[twin])
+    assert agent.data("restore")["memories"] == []
+    agent.tool("delete_memory", memory_id=key)
+    assert [memory["id"] for memory in agent.data("restore")["memories"]] == [key]
+
+
+def test_teammates_undo_only_their_own_changes(server, engine_name):
+    ana, bo = server.join("ana"), server.join("bo")
+    key = ana.store("Ana's words")
+    secret = ana.store("Secret", context={"visibility": "private"})
+    ana.link(secret, "CAUSES", key)
+    bo.tool("update_memory", memory_id=key, content="Bo's words")
+    anas = ana.data("list_changes")["changes"]
+    assert [change["user"] for change in anas] == ["ana"] * 3
+    for who in (bo, server.join("ana", "other")):
+        with pytest.raises(NotFoundError):
+            who.data("undo", changes=[anas[0]["id"]])
+    bo.data("undo")
+    assert (ana.memory(key)["content"], ana.memory(key)["updated_by"]) == ("Ana's words", "bo")
+    if engine_name in ("ladybugdb", "falkordblite"):
+        before = ana.everything()
+        bo.tool("delete_memory", memory_id=key)
+        assert bo.data("undo")["links"] == 0
+        assert ana.everything() == before
