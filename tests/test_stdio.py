@@ -136,7 +136,8 @@ async def test_a_server_in_the_home_folder_works_in_the_clients_root(home, mode)
             listed = (await client.list_prompts()).prompts
             texts = [(await client.get_prompt(p.name)).messages[0].content.text for p in listed]
     assert [m["project"] for m in home.window().everything()["memories"]] == [str(project)]
-    assert texts == [prompt.text for prompt in prompts.PROMPTS.values()]
+    for text, prompt in zip(texts, prompts.PROMPTS.values(), strict=True):
+        assert text.startswith(prompt.text)
 
 
 def test_a_root_that_is_no_project_is_passed_over(home):

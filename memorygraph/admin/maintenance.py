@@ -24,13 +24,16 @@ def compact(client: Client) -> None:
     client.call("compact")
 
 
-def purge(client: Client, memory_id: str) -> list[Path]:
+def purge(client: Client, memory_id: str, *merged_ids: str) -> list[Path]:
     """Delete a memory from the store's file and its backups. List other files that may hold it."""
     settings = _embedded(client.settings)
     # It may have been deleted earlier, and still be in the backups.
     with suppress(MemoryNotFoundError):
         client.call("delete_memory", {"memory_id": memory_id})
     client.call("scrub", {"memory_id": memory_id})
+    for key in merged_ids:
+        with suppress(MemoryNotFoundError):
+            client.call("scrub", {"memory_id": key})
     compact(client)
     file, folder = settings.location.file, settings.backup_dir
     others = [*file.parent.glob(f"{file.name}.damaged-*"), *folder.parent.glob(f"{folder.name}.*")]

@@ -10,6 +10,7 @@ from typing import Any
 
 from memorygraph import projects
 from memorygraph.disk import make_private_dir
+from memorygraph.hooks import switch
 from memorygraph.hooks.events import Event
 from memorygraph.models.kinds import SOLVING
 from memorygraph.replies.wording import FACTS, line
@@ -48,11 +49,14 @@ class Notes:
 
     def _context(self) -> str:
         event = self._event
+        if switch.is_off(self._call):
+            return ""
         if event.kind == "start":
             for old in self._file.parent.glob("*"):
                 if time.time() - old.stat().st_mtime > CONVERSATION_SECONDS:
                     old.unlink()
-            return str(self._ask("briefing", {}, self._caller, True))
+            briefing = self._ask("briefing", {}, self._caller, True)
+            return f"{briefing}\n{switch.renamed(self._call, self._project)}".strip()
         if event.kind == "prompt":
             hits = self._recall(event.text, ("high",))
             standing = [hit["memory"] for hit in hits if not hit["replaced_by"]]
@@ -60,6 +64,9 @@ class Notes:
         if event.has_failed:
             return self._fixes(event.text)
         return self._about(event.files[0]) if event.files else ""
+
+    def _call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        return self._ask(operation, arguments, self._caller, False)
 
     def _recall(self, text: str, matches: tuple[str, ...]) -> list[Json]:
         if len(text) > QUERY_CHARACTERS:

@@ -2,7 +2,7 @@
 
 from memorygraph.models.records import Memory, Relationship, Version
 from memorygraph.models.results import Detail, Written
-from memorygraph.replies import wording
+from memorygraph.replies import reviews, wording
 from memorygraph.replies.wording import BUDGET, line
 
 # Even beside the longest content, this many characters are left for each list.
@@ -19,17 +19,16 @@ def stored(written: Written) -> str:
         lines.append(
             "Similar memories. If this one replaces or solves one, link it (REPLACES, SOLVES):"
         )
-        lines += [
-            f"- {wording.mention(near.id, {near.id: near.title})}" for near in written.similar
-        ]
+        lines += map(reviews.near, written.similar)
     return "\n".join(lines)
 
 
 def updated(written: Written) -> str:
     unchanged = [] if written.changed else ["Nothing differed, so nothing was changed."]
-    return "\n".join(
-        [f"Memory updated successfully: {wording.key(written.id)}", *_notes(written), *unchanged]
-    )
+    lines = [f"Memory updated successfully: {wording.key(written.id)}", *_notes(written)]
+    if "summary" in written.outdated:
+        lines.append("The summary described the earlier content, and was dropped.")
+    return "\n".join([*lines, *unchanged])
 
 
 def deleted(written: Written) -> str:
@@ -37,9 +36,10 @@ def deleted(written: Written) -> str:
 
 
 def linked(written: Written) -> str:
-    return "\n".join(
-        [f"Relationship created successfully: {wording.key(written.id)}", *_notes(written)]
-    )
+    lines = [f"Relationship created successfully: {wording.key(written.id)}", *_notes(written)]
+    if not written.changed:
+        lines.append("The same link was already there, so this is its id and no copy was made.")
+    return "\n".join(lines)
 
 
 def detail(found: Detail) -> str:

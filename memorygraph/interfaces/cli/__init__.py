@@ -6,11 +6,25 @@ import sys
 
 from memorygraph.errors import MemoryGraphError
 from memorygraph.interfaces import output
-from memorygraph.interfaces.cli import agents, files, memories, migrate, root, shell, team, upkeep
+from memorygraph.interfaces.cli import (
+    agents,
+    editing,
+    files,
+    listing,
+    memories,
+    migrate,
+    reviewing,
+    root,
+    shell,
+    team,
+    undoing,
+    upkeep,
+)
 from memorygraph.settings import YOUNG_OBJECTS
 
 command = root.memorygraph
-for _module in (memories, files, agents, shell, migrate, upkeep, team):
+_TENDING = (listing, editing, reviewing, undoing)
+for _module in (memories, *_TENDING, files, agents, shell, migrate, upkeep, team):
     for _command in _module.COMMANDS:
         command.add_command(_command)
 

@@ -12,11 +12,16 @@ from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.errors import MemoryGraphError
 from memorygraph.interfaces import output, starting
+from memorygraph.interfaces.cli.grouping import Grouped
 
 _SECRET = re.compile("PASSWORD|SECRET|TOKEN|KEY")
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Grouped,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, message="memorygraph %(version)s")
 @click.option(
     "--backend",

@@ -35,4 +35,9 @@ PROMPTS = {
         "earlier advice has changed. Leave out secrets, and whatever the code itself makes plain. "
         "Then list what you stored.",
     ),
+    # The server adds the findings, and what to do about each kind.
+    "review": Prompt(
+        "Judge and mend this project's twins, rival advice, unlinked fixes and stale notes.",
+        "Help me keep this project's memory true. ",
+    ),
 }

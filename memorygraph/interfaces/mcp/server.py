@@ -42,6 +42,23 @@ def build(profile: str, answer: Answer) -> Server[Any]:
             text, failed = lead + error.message, True
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
+    async def get_prompt(
+        context: Any, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        if params.name not in PROMPTS:
+            hint = suggestion(params.name, PROMPTS)
+            raise MCPError(types.INVALID_PARAMS, f"Unknown prompt: {params.name[:100]!r}.{hint}")
+        description, text = PROMPTS[params.name]
+        if params.name == "review":
+            try:
+                text += await anyio.to_thread.run_sync(
+                    answer, context.request, "review", {"here": True}
+                )
+            except MemoryGraphError as error:
+                raise MCPError(types.INTERNAL_ERROR, error.message) from None
+        message = types.PromptMessage(role="user", content=types.TextContent(text=text))
+        return types.GetPromptResult(description=description, messages=[message])
+
     return Server(
         SERVER_NAME,
         version=__version__,
@@ -49,19 +66,10 @@ def build(profile: str, answer: Answer) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=_list_prompts,
-        on_get_prompt=_get_prompt,
+        on_get_prompt=get_prompt,
     )
 
 
 async def _list_prompts(_: object, __: object) -> types.ListPromptsResult:
     listed = [types.Prompt(name=name, description=p.description) for name, p in PROMPTS.items()]
     return types.ListPromptsResult(prompts=listed)
-
-
-async def _get_prompt(_: object, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-    if params.name not in PROMPTS:
-        hint = suggestion(params.name, PROMPTS)
-        raise MCPError(types.INVALID_PARAMS, f"Unknown prompt: {params.name[:100]!r}.{hint}")
-    description, text = PROMPTS[params.name]
-    message = types.PromptMessage(role="user", content=types.TextContent(text=text))
-    return types.GetPromptResult(description=description, messages=[message])
