@@ -136,8 +136,8 @@ def by_meaning(reader: Reader, vector: list[float], among: Filter, limit: int) -
 
 def filtered(reader: Reader, among: Filter, limit: int = EVERYTHING, offset: int = 0) -> list[str]:
     """A page of the memories that pass, the most important and then the newest first."""
-    bounds = {"limit": limit, "offset": min(offset, EVERYTHING)}
-    return reader.session.column("search/filtered", **bounds, **among._asdict())
+    end = min(offset + limit, EVERYTHING)
+    return reader.session.column("search/filtered", limit=end, **among._asdict())[offset:]
 
 
 def count(reader: Reader, among: Filter) -> int:

@@ -68,6 +68,7 @@ def test_a_list_is_filtered_sorted_and_paged(shelf):
 def test_a_page_far_past_the_end_is_empty(shelf):
     for offset in (2047, 7440, 100_000, 2**50):
         assert shelf.data("list_changes", offset=offset)["changes"] == []
+        assert shelf.search(offset=offset) == []
         for sort in ("created", "title", "importance"):
             assert listed(shelf, offset=offset, sort=sort) == []
 
