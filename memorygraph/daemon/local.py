@@ -13,7 +13,7 @@ from memorygraph.daemon import checkout, folders
 from memorygraph.daemon.branches import Branches
 from memorygraph.daemon.git import Git
 from memorygraph.deadline import Deadline
-from memorygraph.hooks import notes, protocol, sources
+from memorygraph.hooks import notes, protocol, sources, switch
 from memorygraph.hooks.events import Event
 from memorygraph.models import fields
 from memorygraph.models.records import MemoryContext
@@ -64,7 +64,13 @@ def answer(
     def tell(event: Event) -> str:
         project = folders.of(backend).project(projects.working_in(event.folder), first_known)
         there = {"project": project, "folder": event.folder}
-        return notes.tell(Window(backend, caller | there, deadline), settings.home, event)
+        window = Window(backend, caller | there, deadline)
+        if switch.is_off(window.call):
+            return ""
+        text = notes.tell(window, settings.home, event)
+        if event.kind == "start":
+            return f"{text}\n{switch.renamed(window.call, project)}".strip()
+        return text
 
     if name == "hook" and not caller.get("identity"):
         return {"result": protocol.answer(message["arguments"], tell).hex()}
@@ -116,6 +122,9 @@ class Window:
         self._folder = Path(caller["folder"])
         self._git = Git(Path(self._project[-1]) if self._project else self._folder)
         self._checkout, self._branches = checkout.Checkout(self._git), Branches(self._git)
+
+    def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        return _call(self._backend, operation, arguments, self._caller, self._deadline)
 
     def ask(self, operation: str, result: type[R], arguments: Mapping[str, Any]) -> R:
         """Run a read, and remark on its memories that are stale or from another branch."""
@@ -178,8 +187,7 @@ class Window:
         return state | {"file_digests": checkout.digests(root, self._folder, files, text)}
 
     def _read(self, operation: str, result: type[R], arguments: Mapping[str, Any]) -> R:
-        found = _call(self._backend, operation, arguments, self._caller, self._deadline)
-        return result.model_validate(found)
+        return result.model_validate(self.call(operation, arguments))
 
     def _remarked(self, found: R) -> R:
         ours = {memory.id: memory for memory in found.shown() if memory.project in self._project}

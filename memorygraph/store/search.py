@@ -81,12 +81,6 @@ class Turn(NamedTuple):
     asks: bool
 
 
-class Opening(NamedTuple):
-    id: str
-    title: str
-    opening: str
-
-
 def beside(reader: Reader, threads: Executor, work: Callable[[Reader], T]) -> Future[T]:
     """Search on a second connection. The caller must wait for this before its own read ends."""
     session = reader.session
@@ -147,8 +141,8 @@ def by_meaning(reader: Reader, vector: list[float], among: Filter, limit: int) -
 
 def filtered(reader: Reader, among: Filter, limit: int = EVERYTHING, offset: int = 0) -> list[str]:
     """A page of the memories that pass, the most important and then the newest first."""
-    bounds = {"limit": limit, "offset": min(offset, EVERYTHING)}
-    return reader.session.column("search/filtered", **bounds, **among._asdict())
+    end = min(offset + limit, EVERYTHING)
+    return reader.session.column("search/filtered", limit=end, **among._asdict())[offset:]
 
 
 def count(reader: Reader, among: Filter) -> int:
@@ -185,11 +179,6 @@ def turns(reader: Reader, ids: Sequence[str]) -> list[Turn]:
         Turn(row["id"], row["length"] or len(row["opening"]), row["opening"], row["asks"])
         for row in found
     ]
-
-
-def openings(reader: Reader, ids: Sequence[str], length: int) -> list[Opening]:
-    found = reader.session.run("search/openings", ids=ids, length=length) if ids else []
-    return sorted((Opening(**row) for row in found), key=lambda opening: ids.index(opening.id))
 
 
 def listing_files(
