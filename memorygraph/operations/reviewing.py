@@ -51,12 +51,14 @@ def review(context: Context, request: ReviewMemories) -> Review:
     outlines = [outline for outline in outlines if outline.id not in superseded]
     solved = {arrow.target for arrow in arrows if arrow.type in SOLVING}
     linked = {frozenset((arrow.source, arrow.target)) for arrow in arrows}
+    model = context.space.vectors.model
     meanings = pairing.vectors(
         reader, [o.id for o in outlines] if context.caller.embeddings else []
     )
+    pairs = pairing.pairs(reader, list(map(Note.of, outlines)), meanings, model)
     verdicts = (
         comparing.judge(one, other, cosine, solved)
-        for one, other, cosine in pairing.pairs(reader, list(map(Note.of, outlines)), meanings)
+        for one, other, cosine in pairs
         if frozenset((one.outline.id, other.outline.id)) not in linked
     )
     found = [

@@ -10,6 +10,7 @@ from memorygraph.catalogue import VECTOR_SIZE
 from memorygraph.search.comparing import Note
 from memorygraph.store import tending
 from memorygraph.store.reader import Reader
+from memorygraph.text.embedding import Model
 
 # Each memory is paired with this many by words, and as many by meaning.
 NEAREST = 3
@@ -29,7 +30,7 @@ def vectors(reader: Reader, ids: Sequence[str]) -> dict[str, Vector]:
 
 
 def pairs(
-    reader: Reader, notes: Sequence[Note], meanings: Mapping[str, Vector]
+    reader: Reader, notes: Sequence[Note], meanings: Mapping[str, Vector], model: Model | None
 ) -> Iterator[tuple[Note, Note, float | None]]:
     """Give each pair once, with its cosine. Memories of two projects are never paired."""
     by_project = defaultdict(list)
@@ -45,6 +46,8 @@ def pairs(
                 seen.add((first, second))
                 has_both = first in meanings and second in meanings
                 cosine = float(meanings[first] @ meanings[second]) if has_both else None
+                if model and cosine is not None:
+                    cosine = model.calibrated(cosine)
                 yield group[one], group[other], cosine
 
 
