@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,9 @@ from memorygraph.catalogue import VECTOR_SIZE
 from memorygraph.search.comparing import Note
 from memorygraph.store import tending
 from memorygraph.store.reader import Reader
-from memorygraph.text.embedding import Model
+
+if TYPE_CHECKING:
+    from memorygraph.text.embedding import Model
 
 # Each memory is paired with this many by words, and as many by meaning.
 NEAREST = 3
@@ -30,7 +33,7 @@ def vectors(reader: Reader, ids: Sequence[str]) -> dict[str, Vector]:
 
 
 def pairs(
-    reader: Reader, notes: Sequence[Note], meanings: Mapping[str, Vector], model: Model | None
+    reader: Reader, notes: Sequence[Note], meanings: Mapping[str, Vector], model: "Model | None"
 ) -> Iterator[tuple[Note, Note, float | None]]:
     """Give each pair once, with its cosine. Memories of two projects are never paired."""
     by_project = defaultdict(list)

@@ -6,7 +6,18 @@ import json
 import subprocess
 from pathlib import Path
 
-from scripts.bench import ablation, data, engines, hooks, load, measure, overheads, peers, report
+from scripts.bench import (
+    ablation,
+    data,
+    engines,
+    hooks,
+    load,
+    measure,
+    overheads,
+    peers,
+    released,
+    report,
+)
 from scripts.bench.data import Json
 from scripts.bench.systems import WORK, Ours, OursByKeywords, System
 
@@ -19,7 +30,19 @@ SYSTEMS: dict[str, type[System]] = {
     "original": peers.Original,
     "reference": peers.ReferenceServer,
 }
-PARTS = (*SYSTEMS, "hooks", "speed", "overheads", "ablation", "scale", "load", "engines")
+# These need the environment of `make bench-engines`.
+ON_ENGINES = ("engines", "falkordb-load")
+PARTS = (
+    *SYSTEMS,
+    "hooks",
+    "speed",
+    "overheads",
+    "ablation",
+    "scale",
+    "load",
+    "released",
+    *ON_ENGINES,
+)
 RESULTS = WORK / "results"
 
 
@@ -35,6 +58,10 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
         return overheads.run(reports)
     if part == "load":
         return await load.run(reports)
+    if part == "released":
+        return await released.run(reports)
+    if part == "falkordb-load":
+        return await released.on_falkordb(reports)
     if part == "engines":
         return await engines.run(reports)
     if part == "scale":
@@ -50,8 +77,8 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.bench", description=__doc__)
     parser.add_argument("data", type=Path, help="a folder of evaluation sets")
-    # One takes half an hour by itself, and the other needs the engines' environment.
-    usual = [part for part in PARTS if part not in ("basic-memory", "engines")]
+    # basic-memory takes half an hour by itself.
+    usual = [part for part in PARTS if part not in ("basic-memory", *ON_ENGINES)]
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=usual)
     parser.add_argument("--sizes", nargs="+", type=int, default=[2500, 10_000, 100_000])
     options = parser.parse_args()
@@ -62,7 +89,7 @@ def main() -> None:
         try:
             result = asyncio.run(run_part(part, corpora, options.sizes))
         except subprocess.CalledProcessError as error:
-            if part in ("ours", "keywords", "scale", "engines"):
+            if part in ("ours", "keywords", "scale", "released", *ON_ENGINES):
                 raise
             print(f"Left out, because it does not install: {error}")
             continue

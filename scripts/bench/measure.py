@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import AsyncExitStack
 from datetime import datetime
 from itertools import islice, product
+from pathlib import Path
 
 from memorygraph import settings
 from memorygraph.client import connection
@@ -176,6 +177,7 @@ async def at_size(corpus: Corpus, size: int) -> Json:
             result["recall"] = statistics.median(await timed(map(system.recall, queries)))
             new = new_reports(corpus, 200)
             result["store"] = statistics.median(await timed(map(system.store, new)))
+            result |= await _other_calls(system, queries[:20])
             result["megabytes"] = system.megabytes()
             result["file_megabytes"] = system.health()["database_size_bytes"] / 2**20
     finally:
@@ -183,18 +185,35 @@ async def at_size(corpus: Corpus, size: int) -> Json:
     return result
 
 
+async def _other_calls(system: Ours, queries: list[str]) -> Json:
+    ids = [f"m{number}" for number in range(len(queries))]
+    calls = {
+        "search": (system.call("search_memories", query=query) for query in queries),
+        "edit": (
+            system.call("update_memory", memory_id=key, content=query)
+            for key, query in zip(ids, queries, strict=True)
+        ),
+        "delete": (system.call("delete_memory", memory_id=key) for key in ids),
+    }
+    result = {name: statistics.median(await timed(each)) for name, each in calls.items()}
+    client = _client(system.home)
+    briefings = (asyncio.to_thread(client.text, "briefing", {}) for _ in queries)
+    result["briefing"] = statistics.median(await timed(briefings))
+    client.close()
+    return result
+
+
+def _client(home: Path) -> Client:
+    variables = {"MEMORYGRAPH_HOME": str(home / ".memorygraph"), "MEMORY_EMBEDDINGS": "off"}
+    return Client(settings.load(variables))
+
+
 def _lend_vectors(system: Ours, corpus: Corpus, size: int) -> None:
     """Give all but the last memories the vectors of the report whose text they have.
 
     Computing them would take half an hour, and changes nothing about the cost of searching them.
     """
-    home = WORK / "homes" / f"Ours-{corpus.name}"
-    real, made = (
-        Client(
-            settings.load({"MEMORYGRAPH_HOME": str(h / ".memorygraph"), "MEMORY_EMBEDDINGS": "off"})
-        )
-        for h in (home, system.home)
-    )
+    real, made = _client(WORK / "homes" / f"Ours-{corpus.name}"), _client(system.home)
     vectors = {}
     asked = {"with_vectors": True}
     for page in in_turn(lambda at: Page(**real.call("export_page", asked | {"after": at}))):

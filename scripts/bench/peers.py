@@ -21,7 +21,7 @@ class Original(System):
     name = "memorygraphMCP 0.12.4"
 
     def command(self) -> list[str]:
-        return [_installed("original", "memorygraphMCP==0.12.4", "mcp<2", "httpx") + "/memorygraph"]
+        return [installed("original", "memorygraphMCP==0.12.4", "mcp<2", "httpx") + "/memorygraph"]
 
     def memory(self, document: Json) -> Json:
         memory = as_memory(document)
@@ -36,9 +36,7 @@ class MemoryService(System):
     has_links = False
 
     def command(self) -> list[str]:
-        programs = _installed(
-            "memory-service", "mcp-memory-service[sqlite]==12.4.0", "tokenizers<1"
-        )
+        programs = installed("memory-service", "mcp-memory-service[sqlite]==12.4.0", "tokenizers<1")
         _copy_model(self.home / ".cache/mcp_memory/onnx_models/all-MiniLM-L6-v2/onnx")
         off = ("SEMANTIC_DEDUP", "MDNS", "BACKUP", "QUALITY_SYSTEM")
         self.env |= {f"MCP_{feature}_ENABLED": "false" for feature in off} | {
@@ -113,7 +111,7 @@ class BasicMemory(System):
         }
         self.env |= {f"BASIC_MEMORY_{name}": value for name, value in settings.items()}
         self.env |= {"FASTMCP_CHECK_FOR_UPDATES": "off", "HF_HUB_OFFLINE": "1"}
-        return [_installed("basic-memory", "basic-memory==0.24.1") + "/basic-memory", "mcp"]
+        return [installed("basic-memory", "basic-memory==0.24.1") + "/basic-memory", "mcp"]
 
     async def fill(self, documents: list[Json]) -> None:
         """It reads files many times faster than it takes calls."""
@@ -148,7 +146,7 @@ class Mem0(System):
     def command(self) -> list[str]:
         self.env |= {"MEM0_TELEMETRY": "False", "HF_HUB_OFFLINE": "1"}
         self.env["FASTEMBED_CACHE_PATH"] = _fastembed_cache()
-        programs = _installed("mem0", "mem0ai==2.2.1", "fastembed", "mcp<2")
+        programs = installed("mem0", "mem0ai==2.2.1", "fastembed", "mcp<2")
         return [
             f"{programs}/python",
             "-P",
@@ -180,7 +178,7 @@ def _copy_model(folder: Path, *more: str) -> None:
             )
 
 
-def _installed(name: str, *packages: str) -> str:
+def installed(name: str, *packages: str) -> str:
     """Give a peer an environment of its own. PEER_PYTHON names another Python for it."""
     folder = WORK / "peers" / name
     if not (folder / "ready").exists():

@@ -20,7 +20,7 @@ from scripts import servers
 from scripts.bench import load
 from scripts.bench.data import Corpus, Json, as_memory
 from scripts.bench.measure import LINK_TYPES, LINKS, SAMPLE, fresh, new_reports, timed
-from scripts.bench.peers import _installed
+from scripts.bench.peers import installed
 from scripts.bench.systems import WORK, Ours
 
 COMMIT = "377ab03"
@@ -34,7 +34,7 @@ class Released(Ours):
     def command(self) -> list[str]:
         commit = subprocess.check_output(["git", "rev-parse", COMMIT], cwd=ROOT, text=True).strip()
         package = f"memorygraph[falkordb] @ git+{ROOT.as_uri()}@{commit}"
-        return [_installed("released", package) + "/memorygraph"]
+        return [installed("released", package) + "/memorygraph"]
 
 
 async def run(corpus: Corpus) -> Json:

@@ -27,6 +27,8 @@ def publish(results: Json) -> None:
         sections["overheads"] = table(["On that store", "ms", "Baseline, ms", "Ratio"], rows)
     if "load" in results:
         sections["load"] = table(list(results["load"]), [list(results["load"].values())])
+    if "released" in results:
+        sections["released"] = _released(results["released"] | results.get("falkordb-load", {}))
     if "engines" in results:
         sections["engines"] = _engines(results["engines"])
     pages.publish("benchmarks.md", sections)
@@ -86,6 +88,14 @@ def _speed(systems: list[Json], speeds: Json) -> str:
     return table(["System", *columns], rows)
 
 
+def _released(result: Json) -> str:
+    rows = [
+        [name, f"{ours:.1f}", f"{other:.1f}", what, f"{ours / other:.2f}"]
+        for name, (ours, other, what) in result.items()
+    ]
+    return table(["Measure", "Now", "Baseline", "The baseline is", "Ratio"], rows)
+
+
 def _engines(result: Json) -> str:
     rows = [
         [name, f"{r['recall']:.0f}", f"{r['store']:.0f}", f"{r['migrate']:.0f}", r["same"]]
@@ -100,6 +110,10 @@ def _scale(sizes: list[Json]) -> str:
         "Recall, ms": "{recall:.0f}",
         "Recall while embedding, ms": "{recall_embedding:.0f}",
         "Store, ms": "{store:.1f}",
+        "Search, ms": "{search:.0f}",
+        "Briefing, ms": "{briefing:.0f}",
+        "Edit, ms": "{edit:.0f}",
+        "Delete, ms": "{delete:.0f}",
         "Import, memories a second": "{import_rate:,.0f}",
         "Daemon, MB": "{megabytes:.0f}",
         "File, MB": "{file_megabytes:.0f}",
