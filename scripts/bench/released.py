@@ -33,7 +33,7 @@ class Released(Ours):
 
     def command(self) -> list[str]:
         commit = subprocess.check_output(["git", "rev-parse", COMMIT], cwd=ROOT, text=True).strip()
-        package = f"memorygraph[falkordb] @ git+{ROOT.as_uri()}@{commit}"
+        package = f"memorygraph[falkordb] @ git+file://localhost{ROOT}@{commit}"
         return [installed("released", package) + "/memorygraph"]
 
 
