@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,6 +13,7 @@ from memorygraph.client.client import Client
 from memorygraph.disk import replacing
 from memorygraph.errors import ValidationError
 from memorygraph.formats import cypher_script, detection, json_format, markdown, shared_files
+from memorygraph.formats.history import importing as history
 from memorygraph.formats.reading import Reading
 from memorygraph.formats.records import Record, batches
 from memorygraph.formats.sources import following, sharing
@@ -19,7 +21,7 @@ from memorygraph.formats.sources.places import Place
 from memorygraph.models.pages import Page, consistent, in_turn
 from memorygraph.models.records import Change, Relationship
 from memorygraph.models.results import Imported
-from memorygraph.models.sources import ExportReport, ImportReport, Line
+from memorygraph.models.sources import ExportReport, HistoryReport, ImportReport, Line
 
 # Told the name of a phase, how much of it is done, and how much there is, if that is known.
 Progress = Callable[[str, int, int | None], None]
@@ -100,6 +102,16 @@ def import_file(
     progress("Importing", len(report.read), len(report.read))
     if not dry_run:
         finish_indexing(client, report.added_memories + report.updated_memories, progress)
+    return report
+
+
+def import_history(
+    client: Client, folder: Path, options: history.Options, progress: Progress = silently
+) -> HistoryReport:
+    """Bring in the commits of a folder's repository."""
+    report = history.bring_in(client.call, folder, options, partial(progress, "Importing"))
+    if report.read and not options.dry_run:
+        finish_indexing(client, len(report.read), progress)
     return report
 
 

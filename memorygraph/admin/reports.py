@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from memorygraph.models.sources import ExportReport, ImportReport, Line
+from memorygraph.models.sources import ExportReport, HistoryReport, ImportReport, Line
 from memorygraph.text import numbers
 
 LINES_SHOWN = 200
 NOTES_SHOWN = 50
 NAMES_SHOWN = 3
+COMMITS_SHOWN = 10
 TITLE_WIDTH = 70
 
 
@@ -19,19 +20,26 @@ def of_import(report: ImportReport) -> str:
     for reason, files in report.passed_over.items():
         lines.append(f"Passed over {_files(files)}: {reason}.")
     if deleted := sum(line.outcome == "deleted" for line in report.read):
-        lines.append(
-            f"Left out {numbers.memories(deleted)} that you have deleted. "
-            "--restore-deleted brings such memories back."
-        )
+        lines.append(_deleted(deleted))
     lines += [f"Conflict: {conflict}" for conflict in report.conflicts]
-    retired = f", {report.retired_memories} retired" if report.retired_memories else ""
-    lines += [
-        f"Memories: {report.added_memories} added, {report.updated_memories} updated, "
-        f"{report.unchanged_memories} already here{retired}.",
-        f"Relationships: {report.added_relationships} added, {report.updated_relationships} "
-        f"updated, {report.unchanged_relationships} already here.",
-    ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_totals(report)])
+
+
+def of_history(report: HistoryReport) -> str:
+    if not report.commits:
+        return "There are no commits to read."
+    lines = _table(report.read[-COMMITS_SHOWN:])
+    if len(report.read) > COMMITS_SHOWN:
+        lines.append(f"These are the latest of {len(report.read):,}; --json lists them all.")
+    lines.append(f"Read {numbers.counted(report.commits, 'commit')}.")
+    if report.is_shallow:
+        lines.append("This clone is shallow. `git fetch --unshallow` gets the older commits.")
+    if report.left_out:
+        kinds = ", ".join(f"{kind} ({count})" for kind, count in report.left_out.items())
+        lines.append(f"Left out: {kinds}.")
+    if report.deleted:
+        lines.append(_deleted(report.deleted))
+    return "\n".join([*lines, *_totals(report)])
 
 
 def of_sharing(report: ExportReport, folder: Path) -> str:
@@ -50,6 +58,23 @@ def of_sharing(report: ExportReport, folder: Path) -> str:
     for reason, count in report.left_out.items():
         lines.append(f"Left out {numbers.memories(count)}: {reason}.")
     return "\n".join(lines)
+
+
+def _deleted(count: int) -> str:
+    return (
+        f"Left out {numbers.memories(count)} that you have deleted. "
+        "--restore-deleted brings such memories back."
+    )
+
+
+def _totals(report: ImportReport) -> list[str]:
+    retired = f", {report.retired_memories} retired" if report.retired_memories else ""
+    return [
+        f"Memories: {report.added_memories} added, {report.updated_memories} updated, "
+        f"{report.unchanged_memories} already here{retired}.",
+        f"Relationships: {report.added_relationships} added, {report.updated_relationships} "
+        f"updated, {report.unchanged_relationships} already here.",
+    ]
 
 
 def _table(read: list[Line]) -> list[str]:

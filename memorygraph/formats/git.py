@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from memorygraph.errors import ValidationError
+
 TIMEOUT_SECONDS = 120
 _DOCUMENTS = ("*.md", "*.markdown", "*.mdx", "*.mdc", "*.rst", "*.adoc", "*.asciidoc", "*rules")
 
@@ -61,6 +63,14 @@ def _log(root: Path, *arguments: str) -> list[str]:
 
 
 def _run(root: Path, *arguments: str) -> str:
+    try:
+        return os.fsdecode(output(root, *arguments))
+    except ValidationError:
+        return ""
+
+
+def output(root: Path, *arguments: str) -> bytes:
+    """Run a command that only reads. If it fails, the error has Git's own words."""
     # Inside a Git hook, these variables would point at another repository.
     env = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
@@ -71,7 +81,15 @@ def _run(root: Path, *arguments: str) -> str:
             env=env | {"GIT_NO_LAZY_FETCH": "1"},
             timeout=TIMEOUT_SECONDS,
             check=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return os.fsdecode(done.stdout)
+    except subprocess.CalledProcessError as error:
+        said = error.stderr.decode(errors="replace").strip()
+        raise ValidationError(f"Git could not read {root}: {said}") from None
+    except subprocess.TimeoutExpired:
+        raise ValidationError(
+            f"Git took over {TIMEOUT_SECONDS} seconds to read {root}. Ask for fewer commits."
+        ) from None
+    except OSError as error:
+        raise ValidationError(f"Cannot run Git: {error.strerror}. Install it.") from None
+    return done.stdout

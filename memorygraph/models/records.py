@@ -57,7 +57,7 @@ class Source(BaseModel):
     name: Text
     section: Text | None = None
     digest: str = ""
-    # The rest is for files. What the file was read as, and the id that it gives this memory.
+    # What a file was read as, and the name that the file or the commit gives this memory.
     reader: str = ""
     key: str = ""
     # A digest of each field, and the links that held, when the file was last read or written.

@@ -6,12 +6,15 @@ from pydantic import BaseModel
 
 from memorygraph.models.commands import ApplyChange
 from memorygraph.models.fields import now
-from memorygraph.models.records import Memory, Relationship
+from memorygraph.models.records import Memory, Relationship, Source
 from memorygraph.models.requests import Request
 from memorygraph.models.results import Imported, Result
 
 # In `WriteSources`, the version of a memory that is not stored yet.
 NEW = 0
+
+# Files and commits have a ledger each.
+LedgerKind = Literal["file", "commit"]
 
 
 class Ledger(BaseModel):
@@ -30,6 +33,7 @@ class Ledger(BaseModel):
 
 class ReadLedger(Request):
     projects: list[str]
+    kind: LedgerKind = "file"
 
 
 class StoredLedger(Result):
@@ -46,6 +50,19 @@ class ListSources(Request):
 
 class SourceIds(Result):
     ids: list[str]
+
+
+class ListCommits(Request):
+    projects: list[str]
+
+
+class StoredCommit(BaseModel):
+    id: str
+    source: Source
+
+
+class StoredCommits(Result):
+    commits: list[StoredCommit]
 
 
 class ReadSources(Request):
@@ -66,6 +83,7 @@ class WriteSources(ApplyChange):
 
     projects: list[str] = []
     ledger: Ledger | None = None
+    kind: LedgerKind = "file"
 
 
 Outcome = Literal["added", "updated", "unchanged", "conflict", "retired", "deleted", "read"]
@@ -115,6 +133,16 @@ class ImportReport(Imported):
             self.conflicts += other.conflicts
             self.refused += other.refused
             self.passed_over |= other.passed_over
+
+
+class HistoryReport(ImportReport):
+    """`commits` were read. `left_out` counts, by kind, those that teach nothing."""
+
+    commits: int = 0
+    left_out: dict[str, int] = {}
+    # Commits whose memories were deleted since an earlier import.
+    deleted: int = 0
+    is_shallow: bool = False
 
 
 class ExportReport(BaseModel):

@@ -8,11 +8,14 @@ from memorygraph.models.results import Result
 from memorygraph.models.sources import (
     NEW,
     Ledger,
+    LedgerKind,
+    ListCommits,
     ListSources,
     ReadLedger,
     ReadSources,
     Sourced,
     SourceIds,
+    StoredCommits,
     StoredLedger,
     WriteSources,
 )
@@ -28,7 +31,8 @@ def read_ledger(context: Context, request: ReadLedger) -> StoredLedger:
     """Read what the caller has imported into a project."""
     # A project that has gained a remote finds its ledger under its earlier name.
     for project in request.projects or [""]:
-        if ledger := sources.ledger(context.reader, _ledger_name(context.caller, project)):
+        name = _ledger_name(context.caller, project, request.kind)
+        if ledger := sources.ledger(context.reader, name):
             return StoredLedger(ledger=ledger)
     return StoredLedger(ledger=Ledger())
 
@@ -38,6 +42,12 @@ def list_sources(context: Context, request: ListSources) -> SourceIds:
     """List a project's memories that come from files."""
     ids = sources.ids_of_project(context.reader, request.projects, everything=request.everything)
     return SourceIds(ids=ids)
+
+
+@read()
+def list_commits(context: Context, request: ListCommits) -> StoredCommits:
+    """List a project's memories that come from commits."""
+    return StoredCommits(commits=sources.commits_of_project(context.reader, request.projects))
 
 
 @read()
@@ -80,10 +90,11 @@ def write_sources(context: Context, request: WriteSources) -> tuple[Change, Resu
     present = reader.titles(given.links).keys() | {memory.id for memory in change.memories}
     change.links = [link for link in given.links if link.id and present.issuperset(link.ends)]
     if request.ledger:
-        name = _ledger_name(context.caller, next(iter(request.projects), ""))
+        name = _ledger_name(context.caller, next(iter(request.projects), ""), request.kind)
         change.settings[name] = request.ledger.model_dump_json()
     return change, Result()
 
 
-def _ledger_name(caller: Caller, project: str) -> str:
-    return f"{ownership.own_settings(caller)}ledger:{json.dumps(project)}"
+def _ledger_name(caller: Caller, project: str, kind: LedgerKind) -> str:
+    book = "ledger" if kind == "file" else "commits"
+    return f"{ownership.own_settings(caller)}{book}:{json.dumps(project)}"

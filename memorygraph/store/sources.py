@@ -1,8 +1,9 @@
-"""The queries about imports: which memories come from files, and the ledgers."""
+"""The queries about imports: which memories come from files or commits, and the ledgers."""
 
 from collections.abc import Sequence
 
-from memorygraph.models.sources import Ledger
+from memorygraph.models.records import Source
+from memorygraph.models.sources import Ledger, StoredCommit
 from memorygraph.store.reader import Reader
 
 
@@ -13,6 +14,13 @@ def ids_of_project(reader: Reader, projects: Sequence[str], *, everything: bool)
     return reader.session.column(
         "sources/of_project", projects=names, unassigned=not projects, everything=everything
     )
+
+
+def commits_of_project(reader: Reader, projects: Sequence[str]) -> list[StoredCommit]:
+    rows = reader.session.run("sources/commits", projects=projects or [""], unassigned=False)
+    return [
+        StoredCommit(id=row["id"], source=Source.model_validate_json(row["source"])) for row in rows
+    ]
 
 
 def ledger(reader: Reader, name: str) -> Ledger | None:

@@ -7,7 +7,7 @@ from typing import Any
 from memorygraph.formats.records import BATCH_CHARACTERS, BATCH_RECORDS
 from memorygraph.formats.sources.places import Place
 from memorygraph.models.records import Change, Memory, Relationship
-from memorygraph.models.sources import Ledger, Sourced, StoredLedger, WriteSources
+from memorygraph.models.sources import Ledger, LedgerKind, Sourced, StoredLedger, WriteSources
 
 # Runs an operation, and gives its result as JSON data.
 Call = Callable[[str, Mapping[str, Any]], Any]
@@ -29,8 +29,8 @@ class Stored:
     first_versions: dict[str, Memory] = field(default_factory=dict)
 
 
-def ledger_of(call: Call, place: Place) -> Ledger:
-    return StoredLedger(**call("read_ledger", {"projects": list(place.names)})).ledger
+def ledger_of(call: Call, place: Place, kind: LedgerKind = "file") -> Ledger:
+    return StoredLedger(**call("read_ledger", {"projects": list(place.names), "kind": kind})).ledger
 
 
 def read(call: Call, place: Place, *, everything: bool = False) -> Stored:
@@ -55,7 +55,12 @@ def look_up(call: Call, stored: Stored, ids: Iterable[str]) -> None:
 
 
 def write(
-    call: Call, place: Place, change: Change, ledger: Ledger | None, progress: Progress
+    call: Call,
+    place: Place,
+    change: Change,
+    ledger: Ledger | None,
+    progress: Progress,
+    kind: LedgerKind = "file",
 ) -> None:
     """Send a change in batches. The ledger goes with the last, so it never runs ahead."""
     batch, size, done = Change(), 0, 0
@@ -72,6 +77,6 @@ def write(
         else:
             batch.links.append(record)
     if batch.size or ledger:
-        request = WriteSources(change=batch, projects=list(place.names), ledger=ledger)
+        request = WriteSources(change=batch, projects=list(place.names), ledger=ledger, kind=kind)
         call("write_sources", request.model_dump(mode="json"))
         progress(done + batch.size)

@@ -7,6 +7,7 @@ import click
 from memorygraph.client.client import Client
 from memorygraph.errors import ValidationError
 from memorygraph.interfaces import output
+from memorygraph.interfaces.cli import history
 from memorygraph.text import numbers
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -66,20 +67,51 @@ def export(
     is_flag=True,
     help="Bring back what you have deleted since the last import.",
 )
+@click.option("--git", is_flag=True, help="Read the commits of the repository at PATH, or here.")
+@click.option("--since", metavar="DATE", help="With --git: only the commits since then.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 1_000_000),
+    metavar="N",
+    help="With --git: read the latest N commits. Default: 2000.",
+)
 @click.option("--dry-run", is_flag=True, help="Tell what would change, and change nothing.")
 @output.json_option
 @click.pass_obj
 def import_(
-    client: Client, /, path: Path | None, input_path: Path | None, as_json: bool, **options: bool
+    client: Client,
+    /,
+    path: Path | None,
+    input_path: Path | None,
+    git: bool,
+    since: str | None,
+    limit: int | None,
+    as_json: bool,
+    **options: bool,
 ) -> None:
-    """Bring in a repository's decisions and rules, notes, a shared folder or an export."""
+    """Bring in a repository's history, decisions and rules, notes, a shared folder or an export."""
     from memorygraph.admin import files, reports
+    from memorygraph.models.sources import ImportReport
 
-    if not (path := path or input_path):
-        raise click.UsageError("Give the PATH of the file or folder to import.")
-    with output.progress() as progress:
-        done = files.import_file(client, path, progress=progress, **options)
-    output.note(reports.of_import(done))
+    path = path or input_path
+    done: ImportReport
+    if git:
+        done = history.bring_in(
+            client,
+            path or Path.cwd(),
+            since=since,
+            limit=limit,
+            dry_run=options["dry_run"],
+            restore_deleted=options["restore_deleted"],
+        )
+    elif since or limit:
+        raise click.UsageError("--since and --limit choose commits. Add --git.")
+    elif not path:
+        raise click.UsageError("Give the PATH of the file or folder to import, or --git.")
+    else:
+        with output.progress() as progress:
+            done = files.import_file(client, path, progress=progress, **options)
+        output.note(reports.of_import(done))
     if options["dry_run"]:
         output.note("A dry run: nothing was changed.")
     if as_json:
