@@ -1,13 +1,16 @@
-"""Drives the real server over stdio on a temporary store: recall, a causal chain, time travel."""
+"""Shows the product on a temporary store: recall, a causal chain, time travel, Git history."""
 
 import asyncio
 import os
 import subprocess
 import sys
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mcp import Client, StdioServerParameters
 from rich.console import Console
+
+from scripts import demo_history
 
 console = Console(highlight=False, markup=False)
 
@@ -58,6 +61,7 @@ async def main() -> None:
         try:
             async with Client(server) as client:
                 await story(client)
+            demo_history.show(console, Path(home, "shop"), env)
         finally:
             subprocess.run([server.command, *server.args, "stop"], env=env, capture_output=True)
 

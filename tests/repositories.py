@@ -6,8 +6,9 @@ import subprocess
 AUTHOR = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
 
 
-def git(folder, *arguments, date=None, check=True):
+def git(folder, *arguments, date=None, landed=None, check=True):
     dates = {"GIT_AUTHOR_DATE": f"{date}T12:00:00Z"} if date else {}
+    dates |= {"GIT_COMMITTER_DATE": f"{landed}T12:00:00Z"} if landed else {}
     command = ["git", *AUTHOR, "-C", str(folder), *map(str, arguments)]
     done = subprocess.run(command, env=os.environ | dates, capture_output=True, text=True)
     assert done.returncode == 0 or not check, done.stderr
@@ -28,6 +29,18 @@ def write(folder, texts, **options):
 def commit(folder, date=None):
     git(folder, "add", "--all")
     git(folder, "commit", "--allow-empty", "--message", "Change", date=date)
+
+
+def change(folder, message, files=("pool.py",), day="2024-01-01", author=None):
+    """Add a line to each file, commit that with both dates on the day, and give the hash."""
+    for name in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("a", encoding="utf-8") as file:
+            file.write(f"{message.splitlines()[0]}\n")
+    git(folder, "add", "--all")
+    by = ["--author", author] if author else []
+    git(folder, "commit", "--allow-empty", "--message", message, *by, date=day, landed=day)
+    return git(folder, "rev-parse", "HEAD").strip()
 
 
 def repository(folder, texts=None, **options):

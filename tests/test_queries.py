@@ -54,6 +54,7 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
     for operation, arguments in {
         "about_file": {"names": ["a.py"]},
         "list_sources": {"projects": []},
+        "list_commits": {"projects": []},
         "audit": {},
         "changes": {"after": "0"},
         "search_memories": {"query": "xonnection", "search_tolerance": "fuzzy"},

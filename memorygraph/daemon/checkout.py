@@ -66,6 +66,9 @@ class Checkout:
             if inner and recorded.get(name) != "":
                 with suppress(OSError):
                     found += self._changes_to(inner, memory, recorded)
+        # A commit may itself have removed some of its files.
+        if memory.commit and len(found) < len(files):
+            return ""
         if len(found) > CHANGES_NAMED:
             found[CHANGES_NAMED:] = [f"and {len(found) - CHANGES_NAMED} more"]
         return ", ".join(found)

@@ -107,6 +107,11 @@ class Memory(BaseModel):
         return self.valid_until is not None and self.valid_until <= at
 
     @property
+    def commit(self) -> str | None:
+        """The hash of the commit that it comes from, if it does."""
+        return self.source.name if self.source and self.source.kind == "commit" else None
+
+    @property
     def own_title(self) -> str:
         """The title, or nothing if it only repeats how the content begins."""
         title = self.title.removesuffix("…")

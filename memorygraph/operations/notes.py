@@ -21,6 +21,7 @@ from memorygraph.text import gist, questions
 TEXT_WIDTH = 500
 FIXES_OF_A_PROBLEM = 2
 NOTES_ON_A_FILE = 50
+FIXES_OF_A_FILE = 3
 _TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
 
 
@@ -48,21 +49,14 @@ def notes_on_text(context: Context, request: requests.NotesOnText) -> Notes:
 
 @read(text=replies.listed, uses="keywords")
 def notes_on_files(context: Context, request: requests.NotesOnFiles) -> Notes:
-    """Choose what to tell about files: the memories that list one, then those that mention one."""
+    """Choose what to tell about files: what was stored on purpose, then a few past fixes."""
     reader, caller, among = context.reader, context.caller, _unasked(context.caller)
-    curated = among._replace(is_captured=False)
     names = files.spellings(request.files, caller.project)
-    listing = search.listing_files(reader, list(names), curated, NOTES_ON_A_FILE)
-    # A name such as "test" or "build" is more often just a word.
-    paths = {path.casefold().lstrip("./") for path in names.values() if "." in path or "/" in path}
-    terms = dict.fromkeys(paths, 1.0)
-    mentions = search.by_keywords(reader, terms, curated, NOTES_ON_A_FILE) if terms else []
-    listed = reader.memories(key for key, _ in listing).values()
-    memories = [
-        *sorted(listed, key=lambda memory: -memory.importance),
-        *reader.memories(mention.id for mention in mentions).values(),
-    ]
-    return _notes(reader, memories, among, request)
+    curated = files.about(reader, names, among._replace(is_captured=False), NOTES_ON_A_FILE)
+    mending = among._replace(is_captured=True, memory_types=[MemoryType.FIX])
+    listing = search.listing_files(reader, list(names), mending, NOTES_ON_A_FILE)
+    fixes = files.weightiest(reader.memories(key for key, _ in listing).values())
+    return _notes(reader, [*curated, *fixes[:FIXES_OF_A_FILE]], among, request)
 
 
 @read(uses="keywords")

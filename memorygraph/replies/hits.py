@@ -153,6 +153,7 @@ def _blocks(found: Hits, heading: Heading, width: int) -> list[str]:
         lines = [heading(number, memory), _kind(memory)]
         lines += [f"Match: {hit.match}"] if hit.match else []
         lines += [f"Date: {wording.day(memory.valid_from)}", *wording.remarks(memory.id, found)]
+        lines += _source(memory, with_files=bool(width))
         if hit.replaced_by:
             lines.append(f"Superseded by: {wording.mention(hit.replaced_by, found.titles)}")
         if width:
@@ -164,6 +165,14 @@ def _blocks(found: Hits, heading: Heading, width: int) -> list[str]:
             lines += [f"Relationships: {hit.link_count}", *_chains(chain, found, identified)]
         blocks.append("\n".join([*lines, ""]))
     return blocks
+
+
+def _source(memory: Memory, *, with_files: bool) -> list[str]:
+    """A commit's message seldom says where it made its change."""
+    if not (origin := wording.origin(memory)):
+        return []
+    files = memory.context.files_involved if memory.context and with_files else []
+    return [f"Source: {origin}, in {line(', '.join(files), 160)}" if files else f"Source: {origin}"]
 
 
 def _text(hit: Hit, width: int, *, name_project: bool) -> list[str]:

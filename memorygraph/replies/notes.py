@@ -12,7 +12,8 @@ def listed(found: Notes, subject: str = "that apply here") -> str:
         memory, title = note.memory, wording.title(note.memory, 160)
         problem = f', for "{line(note.solves.title, 80)}"' if note.solves else ""
         day = wording.day(memory.valid_from)
-        lines.append(f"- {day}, {memory.type}: {title}{problem} (ID: {wording.key(memory.id)})")
+        kind = ", ".join(filter(None, (memory.type, wording.origin(memory))))
+        lines.append(f"- {day}, {kind}: {title}{problem} (ID: {wording.key(memory.id)})")
         lines += wording.remarks(memory.id, found)
         if (text := line(note.text, 600)) != title:
             lines.append(f"  {text}")

@@ -55,6 +55,8 @@ def detail(found: Detail) -> str:
         f"ID: {wording.key(memory.id)}",
         *wording.remarks(memory.id, found),
     ]
+    if origin := wording.origin(memory):
+        lines.append(f"Source: {origin}")
     if memory.valid_until and memory.id not in found.retired:
         lines.append(f"Valid until: {wording.time(memory.valid_until)}")
     if memory.valid_from != memory.created_at:

@@ -48,6 +48,11 @@ def day(instant: datetime) -> str:
     return instant.date().isoformat()
 
 
+def origin(memory: Memory) -> str:
+    """Name the commit that a memory comes from, or nothing."""
+    return f"commit {line(memory.commit[:10])}" if memory.commit else ""
+
+
 def mention(memory_id: str, titles: Mapping[str, str], known: Iterable[str] = ()) -> str:
     """Name a memory, with its id unless the reader has that already."""
     name = f'"{line(titles.get(memory_id, ""), 80)}"'

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from memorygraph.models.records import Memory
 from memorygraph.store import search
 from memorygraph.store.reader import Reader
 from memorygraph.store.search import Filter
@@ -11,6 +12,10 @@ from memorygraph.store.search import Filter
 # Of each file's memories, only this many of the latest count.
 LATEST = 30
 MAX_ROWS = 2000
+# A commit counts half as much when this many later ones have changed the same file.
+HALVED_AFTER = 40
+# A commit with more files than this says less about any one of them.
+FEW_FILES = 4
 
 
 def spellings(files: Iterable[str], roots: Sequence[str]) -> dict[str, str]:
@@ -25,6 +30,31 @@ def spellings(files: Iterable[str], roots: Sequence[str]) -> dict[str, str]:
             found[name] = found[name.replace("/", "\\")] = inner
         found[given] = inner
     return found
+
+
+def about(reader: Reader, names: dict[str, str], among: Filter, limit: int) -> list[Memory]:
+    """The memories that list a file, the most important first, and then those that mention it."""
+    listing = search.listing_files(reader, list(names), among, limit)
+    listed = reader.memories(key for key, _ in listing)
+    # A name such as "test" or "build" is more often just a word.
+    paths = {path.casefold().lstrip("./") for path in names.values() if "." in path or "/" in path}
+    terms = dict.fromkeys(paths, 1.0)
+    mentions = search.by_keywords(reader, terms, among, limit) if terms else []
+    return [
+        *sorted(listed.values(), key=lambda memory: -memory.importance),
+        *reader.memories(mention.id for mention in mentions if mention.id not in listed).values(),
+    ]
+
+
+def weightiest(commits: Iterable[Memory]) -> list[Memory]:
+    """Order a file's commits by what they tell someone who is about to change it."""
+    newest_first = sorted(commits, key=lambda memory: memory.valid_from, reverse=True)
+    weights = {}
+    for later, memory in enumerate(newest_first):
+        files = len(memory.context.files_involved) if memory.context else 0
+        focus = math.sqrt(FEW_FILES / max(FEW_FILES, files))
+        weights[memory.id] = memory.importance * focus * 0.5 ** (later / HALVED_AFTER)
+    return sorted(newest_first, key=lambda memory: -weights[memory.id])
 
 
 def closeness(reader: Reader, names: dict[str, str], among: Filter) -> dict[str, float]:

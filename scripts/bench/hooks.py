@@ -84,7 +84,7 @@ def filled() -> Iterator[tuple[Client, Path]]:
                 (folder / project).mkdir()
                 given = records(project, folder / project, content["memories"])
                 client.call("import_records", {"records": given})
-            _await_vectors(client)
+            await_vectors(client)
             yield client, folder
         finally:
             client.close()
@@ -106,7 +106,7 @@ def add_commits(client: Client, folder: Path, commits: Sequence[Json]) -> None:
         for number, commit in enumerate(commits)
     ]
     client.call("import_records", {"records": {"memories": memories}})
-    _await_vectors(client)
+    await_vectors(client)
 
 
 def score(client: Client, folder: Path, half: str) -> Counter[str]:
@@ -144,7 +144,7 @@ def told(client: Client, folder: Path, event: Json) -> list[str]:
     return re.findall(r"\(ID: (\S+)\)$", text, re.MULTILINE)
 
 
-def _await_vectors(client: Client) -> None:
+def await_vectors(client: Client) -> None:
     while (health := client.call("health"))["pending_embeddings"] or health[
         "embeddings"
     ] != "ready":

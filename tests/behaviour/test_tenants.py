@@ -78,6 +78,8 @@ def arguments(own, far, hidden, link):
         "catch_up": [{}],
         "read_ledger": [{"projects": []}],
         "list_sources": [{"projects": [], "everything": True}],
+        "list_commits": [{"projects": []}],
+        "story_of_file": [{"files": ["a.py"]}],
         "read_sources": [{"ids": [hidden, own]}],
         "preview_import": [{"records": records}],
         "as_stored": [{"change": records}],

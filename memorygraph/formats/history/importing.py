@@ -16,7 +16,7 @@ from memorygraph.formats.history.planning import Entry, History
 from memorygraph.formats.sources import stored as store
 from memorygraph.formats.sources.digests import digest
 from memorygraph.formats.sources.places import Place
-from memorygraph.models.records import Change, Memory
+from memorygraph.models.records import Change, Memory, Relationship
 from memorygraph.models.sources import NEW, HistoryReport, Ledger, Line, StoredCommits
 
 LATEST = 2000
@@ -68,10 +68,10 @@ def bring_in(
     kept = [entry for entry in kept if entry.id not in deleted]
 
     change = Change(memories=_memories(call, place, root, kept, report))
-    # A stored memory that the ledger lacks is from an import that was cut short before its links.
+    # A stored memory that the ledger lacks is a teammate's, or from an import that was cut short.
     new = {entry.id for entry in kept if not entry.stored or entry.key not in ledger.digests}
     links = [link for entry in kept for link in entry.links if deleted.isdisjoint(link.ends)]
-    change.links = [link for link in links if not new.isdisjoint(link.ends)]
+    change.links = _missing(call, [link for link in links if not new.isdisjoint(link.ends)])
     report.added_relationships = len(change.links)
     report.unchanged_relationships = len(links) - len(change.links)
     if (change.size or new) and not options.dry_run:
@@ -97,18 +97,25 @@ def _memories(
         memory = entry.lesson.memory(people)
         assert memory.context and memory.source
         memory.source.key = entry.key
+        memory.id, memory.project, memory.version = entry.id, place.names[0], NEW
+        memory.context.project_path = str(root)
+        memory.context.git_branch = branch if memory.commit in unmerged else None
         if before := current.by_id.get(entry.id):
             memory = _updated(before, memory)
             report.updated_memories += 1
         else:
-            memory.id, memory.project, memory.version = entry.id, place.names[0], NEW
-            memory.context.project_path = str(root)
-            memory.context.git_branch = branch if memory.source.name in unmerged else None
             report.added_memories += 1
         memories.append(memory)
         short_hash = entry.lesson.commit.hash[:8]
         report.read.append(Line.of(memory, short_hash, "updated" if before else "added"))
     return memories
+
+
+def _missing(call: store.Call, links: list[Relationship]) -> list[Relationship]:
+    current = store.Stored(Ledger())
+    store.look_up(call, current, (link.from_memory_id for link in links))
+    known = {(link.type, link.ends) for leaving in current.leaving.values() for link in leaving}
+    return [link for link in links if (link.type, link.ends) not in known]
 
 
 def _is_up_to_date(entry: Entry) -> bool:
@@ -129,5 +136,8 @@ def _updated(stored: Memory, read: Memory) -> Memory:
         memory.context.files_involved = read.context.files_involved
     if digest([stored.title, stored.content]) == last_read.get("text"):
         memory.title, memory.content = read.title, read.content
+    # What has reached the main branch stays there, wherever else it is copied.
+    if memory.context.git_branch:
+        memory.context.git_branch = read.context.git_branch
     memory.context.git_commit = read.context.git_commit
     return memory

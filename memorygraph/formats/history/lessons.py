@@ -73,7 +73,7 @@ class Lesson:
     def __init__(self, commit: Commit) -> None:
         self.commit = commit
         self.body = messages.body(commit.message)
-        self.has_reason = bool(messages.reason(self.body))
+        self.has_reason = messages.gives_a_reason(self.body)
         self.references = list(references.in_message(commit))
 
     @cached_property

@@ -1,5 +1,6 @@
 """Reads commits from Git."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
+from memorygraph.errors import ValidationError
 from memorygraph.formats import git
 from memorygraph.formats.sources.digests import digest
 
@@ -17,6 +19,7 @@ COMMITS_FOR_NAMES = 5000
 # These override whatever the user's configuration says.
 _LOG = ("log", "-z", "--encoding=UTF-8", "--no-show-signature", "--no-color", "--root")
 _FORMAT = "--format=%H%x00%P%x00%at%x00%ct%x00%an <%ae>%x00%B"
+_HASH = re.compile(r"\b[0-9a-f]{40,64}(?=\0)")
 _PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
 # Git accepts times that no calendar has.
 _LAST_SECOND = 2**35
@@ -73,6 +76,21 @@ def named(root: Path, hashes: Sequence[str]) -> list[Commit]:
     return _read(root, "--no-walk=unsorted", *hashes) if hashes else []
 
 
+def changing_line(root: Path, file: Path, line: int) -> list[str]:
+    """The hashes of the commits that made a line what it is, newest first."""
+    try:
+        blamed = text(root, "blame", "--porcelain", f"-L{line},{line}", "--", str(file))
+    except ValidationError as error:
+        raise ValidationError(f"{error.message}. Ask without the line.") from None
+    # Uncommitted edits may have moved the line, so it is followed from where it was last changed.
+    last, number = blamed.split()[:2]
+    if not last.strip("0"):
+        raise ValidationError(f"Line {line} has not been committed. Ask without the line.")
+    path = _path_in(blamed)
+    choice = (f"-L{number},{number}:{path}", "--no-patch", "--format=%H", last)
+    return _HASH.findall(text(root, *_LOG, *choice))
+
+
 def only_on_this_branch(root: Path) -> set[str]:
     """The hashes that the main branch does not have. Without a main branch, there are none."""
     main = words(root, "rev-list", "--ignore-missing", "--no-walk", *MAIN_BRANCHES, "--")
@@ -82,7 +100,8 @@ def only_on_this_branch(root: Path) -> set[str]:
 
 
 def authors(root: Path) -> set[str]:
-    options = (f"--max-count={COMMITS_FOR_NAMES}", "--format=%an%x00%cn", "--ignore-missing")
+    """The names and addresses of authors and committers, so that they can be left out."""
+    options = (f"--max-count={COMMITS_FOR_NAMES}", "--format=%an <%ae>%x00%cn <%ce>")
     return set(text(root, *_LOG, *options, "HEAD", "--").split("\0"))
 
 
@@ -125,6 +144,14 @@ def _parse(output: str) -> Iterator[Commit]:
                 commit.renames[old] = path
             commit.files.append(path)
         yield commit
+
+
+def _path_in(blamed: str) -> str:
+    """Git writes an unusual path as a string of C, with its bytes in octal."""
+    path = blamed.partition("\nfilename ")[2].partition("\n")[0]
+    if path.startswith('"'):
+        return os.fsdecode(path[1:-1].encode().decode("unicode_escape").encode("latin-1"))
+    return path
 
 
 def _time(seconds: str) -> datetime:

@@ -29,7 +29,10 @@ def body(message: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
-def reason(text: str) -> str:
-    """What a body says in its own words, if that is more than a few."""
-    prose = _POINTER.sub("", text).strip()
-    return prose if len(prose.split()) >= _WORDS_OF_A_REASON else ""
+def prose(text: str) -> str:
+    """What a body says in its own words."""
+    return _POINTER.sub("", text).strip()
+
+
+def gives_a_reason(text: str) -> bool:
+    return len(prose(text).split()) >= _WORDS_OF_A_REASON

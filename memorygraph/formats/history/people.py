@@ -27,6 +27,9 @@ _HANDLE = re.compile(
 )
 _HOME_FOLDER = re.compile(r"(?<![\w./-])(?:/home/|/Users/|[A-Z]:\\Users\\)[\w.-]+")
 _WORD = re.compile(r"\w+")
+# As in "@name", and in a maintainer's remark: "[name: reworded]".
+_POSSIBLE_HANDLE = re.compile(r"(?<![\w`])@([\w-]++)(?![/(]|\.\w)|(?<=\[)([\w.-]+)(?=:)")
+_MAILBOX = re.compile(r"<(?:\d+\+)?([\w.-]+)@")
 
 
 class People:
@@ -34,7 +37,9 @@ class People:
 
     def __init__(self, authors: Iterable[str], messages: Iterable[str]) -> None:
         credited = {name for message in messages for name in _CREDIT_LINE.findall(message)}
-        names = {name.partition("<")[0].strip(' \t"') for name in {*authors, *credited}}
+        everyone = {*authors, *credited}
+        names = {person.partition("<")[0].strip(' \t"') for person in everyone}
+        self._handles = names.union(*(_MAILBOX.findall(person) for person in everyone))
         self._by_first_word: dict[str, list[str]] = defaultdict(list)
         for name in sorted(names, key=len, reverse=True):
             # A name of one word, such as "root" or "Mark", is more often just that word.
@@ -51,8 +56,12 @@ class People:
                 if parts[-1] in text:
                     pattern = r"\s+".join(map(re.escape, parts))
                     text = re.sub(rf"\b{pattern}(?!\w)", SOMEONE, text)
+        text = _POSSIBLE_HANDLE.sub(self._without_handle, text)
         text = _THANKED.sub(rf"\1{SOMEONE}", text)
         return _HOME_FOLDER.sub("~", text)
+
+    def _without_handle(self, found: re.Match[str]) -> str:
+        return SOMEONE if (found[1] or found[2]) in self._handles else found[0]
 
 
 def without_credits(body: str) -> str:

@@ -10,6 +10,7 @@ from memorygraph.interfaces.cli import (
     agents,
     editing,
     files,
+    history,
     listing,
     memories,
     migrate,
@@ -24,7 +25,7 @@ from memorygraph.settings import YOUNG_OBJECTS
 
 command = root.memorygraph
 _TENDING = (listing, editing, reviewing, undoing)
-for _module in (memories, *_TENDING, files, agents, shell, migrate, upkeep, team):
+for _module in (memories, *_TENDING, files, history, agents, shell, migrate, upkeep, team):
     for _command in _module.COMMANDS:
         command.add_command(_command)
 

@@ -9,6 +9,7 @@ import click
 from memorygraph.client.client import Client
 from memorygraph.errors import ConfigurationError
 from memorygraph.interfaces import output
+from memorygraph.interfaces.cli import history
 
 if TYPE_CHECKING:
     from memorygraph.admin.setup.plan import Plan
@@ -108,6 +109,8 @@ def setup(
     if not remove:
         _prove(plan, names)
     output.note("Done. Restart the client, so that it reads its settings.")
+    if not remove and name != WEB:
+        history.offer_import(client, may_ask=sys.stdin.isatty() and not yes)
 
 
 def project_folder(client: Client) -> Path:

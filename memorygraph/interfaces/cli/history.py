@@ -5,11 +5,63 @@ from typing import TYPE_CHECKING
 
 import click
 
+from memorygraph import projects
 from memorygraph.client.client import Client
+from memorygraph.errors import ValidationError
 from memorygraph.interfaces import output
 
 if TYPE_CHECKING:
     from memorygraph.models.sources import HistoryReport
+
+
+@click.command()
+@click.argument("target", metavar="FILE[:LINE]")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 1000),
+    default=12,
+    metavar="N",
+    help="Tell the N memories that matter most. Default: 12.",
+)
+@output.json_option
+@click.pass_obj
+def why(client: Client, target: str, limit: int, as_json: bool) -> None:
+    """Tell the decisions, fixes and causes behind a file or a line, in order."""
+    from memorygraph.admin import why as asking
+    from memorygraph.replies import story
+
+    file, line = asking.split(target)
+    found = asking.story(client, file, line, limit)
+    if not found.memories and not file.exists():
+        raise ValidationError(f"There is no file {file}, and no memory of one. Check the path.")
+    if as_json:
+        output.data(found.model_dump(mode="json"))
+        return
+    if found.memories:
+        output.reply(story.told(found))
+    else:
+        output.note(f"No memory is about {target}.")
+    if found.total > len(found.memories):
+        output.note(f"\nThese are {len(found.memories)} of {found.total}. --limit shows more.")
+    if not any(memory.commit for memory in found.memories):
+        output.note("`memorygraph import --git` brings in a repository's history.")
+
+
+def offer_import(client: Client, *, may_ask: bool) -> None:
+    """Inside a repository whose history is not stored, ask a person, or tell a script how."""
+    from memorygraph.formats.history import importing
+    from memorygraph.formats.sources.places import Place
+
+    names = client.caller["project"]
+    root = importing.root_of(Place(tuple(names)))
+    if not root or "git_commit" not in projects.head(root):
+        return
+    if not may_ask:
+        output.note("To fill the memory from this repository's history: memorygraph import --git")
+    elif not client.call("list_commits", {"projects": names})["commits"]:
+        question = "Fill the memory from this repository's history (its latest 2,000 commits)?"
+        if click.confirm(question, True, err=True):
+            bring_in(client, root)
 
 
 def bring_in(
@@ -35,3 +87,6 @@ def bring_in(
         done = files.import_history(client, folder, options, progress)
     output.note(reports.of_history(done))
     return done
+
+
+COMMANDS = (why,)
