@@ -9,6 +9,7 @@ import pytest
 from memorygraph.admin import files, why
 from memorygraph.errors import ValidationError
 from memorygraph.formats.history.importing import Options
+from memorygraph.formats.sources import stored
 from memorygraph.hooks import commits
 from memorygraph.replies import story
 from tests.repositories import change, git, repository, standing, titled, write
@@ -111,6 +112,21 @@ def test_a_deleted_memory_stays_away_until_it_is_asked_for(agent, repo):
     assert (bring_in(agent, repo).deleted, set(standing(agent))) == (1, {HANG})
     bring_in(agent, repo, restore_deleted=True)
     assert arrows(agent) == {(POOL, "CAUSES", HANG)}
+
+
+def test_an_import_that_was_cut_short_is_completed(agent, repo, monkeypatch):
+    def give_up(phase, done, total):
+        raise InterruptedError
+
+    monkeypatch.setattr(stored, "BATCH_RECORDS", 2)
+    first = change(repo, POOL)
+    change(repo, f"{HANG}\n\nFixes: {first}")
+    change(repo, f"Close idle connections too\n\nFollow-up to {first}.")
+    with pytest.raises(InterruptedError):
+        files.import_history(agent, repo, Options(), give_up)
+    assert arrows(agent) == {(POOL, "CAUSES", HANG)}
+    bring_in(agent, repo)
+    assert (agent.count(), len(agent.everything()["links"])) == (3, 2)
 
 
 def test_capture_takes_recent_commits_and_brings_nothing_back(agent, repo, tmp_path):

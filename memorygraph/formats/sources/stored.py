@@ -64,9 +64,10 @@ def write(
 ) -> None:
     """Send a change in batches. The ledger goes with the last, so it never runs ahead."""
     batch, size, done = Change(), 0, 0
-    records: list[Memory | Relationship] = [*change.memories, *change.links]
-    for record in records:
-        if batch.size >= BATCH_RECORDS or size >= BATCH_CHARACTERS:
+    for record in _in_order(change):
+        # A batch of links alone has no source, and could not be undone by one.
+        room = BATCH_RECORDS if isinstance(record, Memory) else 2 * BATCH_RECORDS
+        if batch.size >= room or size >= BATCH_CHARACTERS:
             call("write_sources", WriteSources(change=batch).model_dump(mode="json"))
             done += batch.size
             progress(done)
@@ -80,3 +81,15 @@ def write(
         request = WriteSources(change=batch, projects=list(place.names), ledger=ledger, kind=kind)
         call("write_sources", request.model_dump(mode="json"))
         progress(done + batch.size)
+
+
+def _in_order(change: Change) -> list[Memory | Relationship]:
+    """Each link comes right after the later of its two memories."""
+    positions = {memory.id: position for position, memory in enumerate(change.memories)}
+
+    def position(record: Memory | Relationship) -> int:
+        ids = [record.id] if isinstance(record, Memory) else record.ends
+        return max(positions.get(key, 0) for key in ids)
+
+    records: list[Memory | Relationship] = [*change.memories, *change.links]
+    return sorted(records, key=position)
