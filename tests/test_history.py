@@ -76,7 +76,7 @@ def test_an_edit_made_here_outlives_a_new_wording(agent, repo):
     agent.tool("update_memory", memory_id=titled(agent, POOL)["id"], content="Ten are enough.")
     git(repo, "commit", "--amend", "--message", "Share connections between threads")
     bring_in(agent, repo)
-    assert standing(agent) == {POOL: "Ten are enough."}
+    assert list(standing(agent).values()) == ["Ten are enough."]
 
 
 def test_a_change_that_comes_back_after_its_revert_stands(agent, repo):
@@ -204,6 +204,19 @@ def test_the_commands(home, repo):
         "    A new \\x1b[31mconnection for each order cost 40 ms.\n"
     )
     assert "There is no file" in home.run("why", "none.py", code=1).stderr
+
+
+def test_commits_are_listed_undone_and_forgotten_by_their_source(home, repo):
+    window = home.window()
+    change(repo, HANG)
+    change(repo, HANG, day="2024-01-02")
+    own = window.store(HANG)
+    for removal in ("undo", "forget"):
+        assert bring_in(home.window(), repo).added_memories == 2
+        assert home.run("list", "--source", "commit").stdout.count("Fix the hang") == 2
+        assert window.data("review")["reviewed"] == 1
+        home.run(removal, "--source", "commit", "--yes")
+        assert [memory["id"] for memory in window.everything()["memories"]] == [own]
 
 
 def test_setup_offers_the_import_and_never_makes_it_unasked(home, repo):

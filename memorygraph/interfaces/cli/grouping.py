@@ -5,7 +5,7 @@ import click
 # Enough for a command's whole first sentence.
 SHORT_HELP = 100
 GROUPS = {
-    "Everyday": "store recall list show edit retire reopen link unlink delete",
+    "Everyday": "store recall why list show edit retire reopen link unlink delete",
     "Keep the memory true": "review merge log undo tags projects forget",
     "Agents and files": "setup briefing hook import export ui shell",
     "Look after the store": "doctor backup restore repair compact reindex migrate stop",
