@@ -47,4 +47,5 @@ def test_a_tenants_people_follow_the_same_memories(server, home):
     stranger.tool("update_memory", memory_id=titled(stranger, "Pin httpx.")["id"], content="Unpin.")
     assert len(files.share(stranger, project / "memory", str(project)).written) == 1
     files.import_file(bo, project / "memory")
-    assert standing(ana)["Pin httpx."] == "Unpin."
+    assert standing(ana)["Unpin."] == "Unpin."
+    assert "Pin httpx." not in standing(ana)
