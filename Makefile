@@ -27,7 +27,8 @@ test: .venv/ready .tools/model .tools/original/ready
 test-faults: .venv/ready .tools/model .tools/original/ready .tools/released/ready
 	.venv/bin/python $(PYTEST) $(FAULTS) $(ARGS)
 
-test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready
+test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready \
+		.tools/axe/ready
 	.tools/engines/bin/python $(PYTEST) tests/behaviour tests/engines \
 		--engine falkordblite --engine falkordb --engine bolt $(ARGS)
 
@@ -116,6 +117,10 @@ lock: .venv/ready
 
 .tools/turso/ready:
 	npm install --silent --prefix .tools/turso turso@0.6.0
+	touch $@
+
+.tools/axe/ready:
+	npm install --silent --prefix .tools/axe axe-core@4.11.0
 	touch $@
 
 .tools/lint/ready:

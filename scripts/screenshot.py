@@ -1,6 +1,7 @@
 """Takes the README's picture of the explorer, on the invented store that the tests use."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,11 +23,12 @@ def main(scheme: str = "light", path: str = str(DOCS / "explorer.png")) -> None:
             [*command, "ui", "--no-browser", "--attached"], env=env, **pipes
         ) as ui:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1400, "height": 760}, color_scheme=scheme)
+            page = browser.new_page(viewport={"width": 1400, "height": 860}, color_scheme=scheme)
             page.goto(ui.stdout.readline().decode())
-            page.fill("#search", "redis connection timeouts")
-            page.get_by_role("link", name="Share one Redis connection pool").first.click()
-            page.wait_for_timeout(2500)
+            page.fill("#search", "redis")
+            page.locator("#pager").get_by_text(re.compile(r"^\d memories")).wait_for()
+            page.locator("#list").get_by_text("Retry Redis calls five times").click()
+            page.locator("#graph").wait_for()
             page.screenshot(path=path)
         subprocess.run([*command, "stop"], env=env, check=True)
 

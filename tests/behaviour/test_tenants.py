@@ -67,6 +67,7 @@ def arguments(own, far, hidden, link):
         "get_relationship_history": [one, {"memory_id": own}],
         "search_relationships_by_context": [{}],
         "neighbourhood": [one, {"memory_id": own}, {}],
+        "surroundings": [one, {"memory_id": own}],
         "get_recent_activity": [since | {"project": "*"}],
         "briefing": [{"project": "*"}],
         "what_changed": [since],

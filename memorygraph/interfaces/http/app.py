@@ -9,41 +9,33 @@ import threading
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import uvicorn
 from anyio import to_thread
-from markdown_it import MarkdownIt
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
 
 from memorygraph import __version__
 from memorygraph.errors import AccessError, ConfigurationError, MemoryGraphError, NotFoundError
-from memorygraph.interfaces.http import credentials, original_cloud, rest
+from memorygraph.interfaces.http import credentials, explorer, original_cloud, rest
 from memorygraph.interfaces.http.connections import LimitedConnection, OnceAMinute, most_connections
 from memorygraph.interfaces.http.gateway import Gateway
 from memorygraph.interfaces.http.guard import METADATA, STREAM, Guard, Policy, refusal
 from memorygraph.interfaces.http.metrics import Metrics
-from memorygraph.interfaces.http.routes import body_of
 from memorygraph.interfaces.http.streams import Streams
-from memorygraph.models import fields
 from memorygraph.models.access import Identity, Key
 from memorygraph.settings import Settings
 
-STATIC = Path(__file__).with_name("static")
 MAX_BODY_BYTES = 32 * 2**20
 RATE = 6000
 STOP_SECONDS = 20
 THREADS = 128
-# Stored text may hold no markup of its own, and may not make the browser fetch anything.
-_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
 def serve_team(
@@ -125,18 +117,12 @@ def build(
             metrics.report(request.state.visitor.identity), media_type=CONTENT_TYPE_LATEST
         )
 
-    async def markdown(request: Request) -> Response:
-        text = str((await body_of(request)).get("text"))[: fields.MAX_CONTENT]
-        return JSONResponse({"html": _MARKDOWN.render(fields.UNSTORABLE.sub("", text))})
-
     # On Windows these come from the registry, where other programs leave wrong ones.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     mimetypes.add_type("image/svg+xml", ".svg")
     routes: list[BaseRoute] = [
-        Route("/", lambda _: FileResponse(STATIC / "index.html")),
-        Mount("/static", StaticFiles(directory=STATIC)),
-        Route("/markdown", markdown, methods=["POST"]),
+        *explorer.ROUTES,
         Route("/health", health),
         Route(f"{rest.PREFIX}/health", health),
         Route("/metrics", report),

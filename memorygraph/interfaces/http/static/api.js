@@ -1,39 +1,100 @@
-// Talks to the server, with the token of this launch or with an API key.
+// Talks to the server, with the token of a local launch, an API key or a provider's token.
 
-export const remember = (token) => sessionStorage.setItem("token", token);
-const headers = () => ({ Authorization: `Bearer ${sessionStorage.getItem("token") ?? ""}` });
+import { state, update } from "./state.js";
 
-export async function post(path, body) {
-  const response = await fetch(path, { method: "POST", headers: headers(), body: JSON.stringify(body) });
-  const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Error(answer.detail), { status: response.status });
-  return answer;
+// A proxy may put several servers under one host name.
+const CREDENTIAL = `credential ${location.pathname}`;
+const RETRY_MILLISECONDS = 2000;
+const PROXY_FAILURES = [502, 503, 504];
+
+export const credential = () => localStorage.getItem(CREDENTIAL) ?? "";
+export const keepCredential = (secret) => localStorage.setItem(CREDENTIAL, secret);
+export const isSendable = (secret) => /^[\w.~+/=-]*$/.test(secret);
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+// The server's clock decides what is retired, and this machine's may differ from it.
+let clockDifference = 0;
+export const serverTime = () => Date.now() + clockDifference;
+
+const failure = (message, status) => Object.assign(new Error(message), { status });
+
+// A failure has a `status`, which is 0 if the server did not answer.
+async function send(path, secret, options) {
+  const headers = { Authorization: `Bearer ${isSendable(secret) ? secret : ""}` };
+  const response = await fetch(path, { headers, ...options }).catch(() => null);
+  if (response?.ok) return response;
+  const answer = await response?.json().catch(() => null);
+  if (answer?.detail) throw failure(answer.detail, response.status);
+  if (!response || PROXY_FAILURES.includes(response.status))
+    throw failure("The server does not answer.", 0);
+  throw failure(`The server answered with status ${response.status}.`, response.status);
 }
 
+// The same with the kept credential. The state learns of a refusal, and of a server that is away.
+async function request(path, options = {}) {
+  const secret = credential();
+  try {
+    const response = await send(path, secret, options);
+    // The header is cut to whole seconds, and renewed once a second.
+    clockDifference = Date.parse(response.headers.get("Date")) + 2000 - Date.now() || 0;
+    if (state.isOffline) update({ isOffline: false });
+    return response;
+  } catch (error) {
+    if (error.status === 0 && !options.signal?.aborted) update({ isOffline: true });
+    if (error.status === 401 && secret === credential()) await showRefusal(secret);
+    throw error;
+  }
+}
+
+async function showRefusal(secret) {
+  // Only a team server describes how to sign in.
+  const described = await fetch(".well-known/oauth-protected-resource").catch(() => null);
+  const isLocal =
+    described?.status === 404 && ["127.0.0.1", "localhost"].includes(location.hostname);
+  update({
+    viewer: null,
+    loaded: {},
+    toast: null,
+    refusal: { isLocal, hadCredential: Boolean(secret) },
+  });
+}
+
+export const get = async (path) => (await request(path)).json();
+export const post = async (path, body) =>
+  (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
 export const call = async (name, args = {}) =>
   (await post(`api/v1/operations/${name}`, { arguments: args })).result;
+export const checkCredential = (secret) => send("viewer", secret);
 
-const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
-
-// Calls back after each change, whoever made it. EventSource cannot send a credential.
+// Calls back after each change, whoever made it, and whenever changes may have been missed.
+// A hidden tab lets go of its stream, because a browser has only six connections to a server.
 export async function watch(changed) {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      const response = await fetch("api/v1/changes", { headers: headers() });
-      if (response.status === 401) {
-        // Asking again is pointless until someone has signed in.
-        const refused = headers().Authorization;
-        while (headers().Authorization === refused) await pause(500);
-        continue;
-      }
-      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      if (attempt && response.ok) changed();
-      for (let part; !(part = await reader.read()).done; ) {
-        if (part.value.includes("event: change")) changed();
-      }
-    } catch {
-      // The server is away for now.
+  let stream;
+  let hasMissed = false;
+  document.addEventListener("visibilitychange", () => document.hidden && stream?.abort());
+  for (;;) {
+    if (document.hidden || state.refusal) {
+      hasMissed = true;
+      await pause(200);
+      continue;
     }
-    await pause(3000);
+    stream = new AbortController();
+    try {
+      // EventSource cannot send a credential.
+      const response = await request("api/v1/changes", { signal: stream.signal });
+      if (hasMissed) changed();
+      await follow(response, changed);
+    } catch {
+      // The next request finds out what is wrong.
+    }
+    hasMissed = true;
+    await pause(state.isOffline ? RETRY_MILLISECONDS : RETRY_MILLISECONDS / 4);
+  }
+}
+
+async function follow(response, changed) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    if (part.value.includes("event: change")) changed();
   }
 }

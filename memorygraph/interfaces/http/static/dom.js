@@ -1,42 +1,77 @@
-// Builds elements. Stored text only ever becomes a text node or an attribute's value.
+// Builds elements, and brings those on the page up to date.
+// Stored text only ever becomes a text node or an attribute's value.
 
-const SVG = new Set(["a:svg", "g", "circle", "path", "text", "title", "marker"]);
+const SVG = new Set(["svg", "path", "marker"]);
+const PROPERTIES = [
+  "onclick",
+  "oninput",
+  "onchange",
+  "onkeydown",
+  "onsubmit",
+  "onpointerdown",
+  "onwheel",
+];
 
-export const $ = (id) => document.getElementById(id);
-export const day = (time) => time.slice(0, 10);
-export const address = (id) => `#memory=${encodeURIComponent(id)}`;
+export const $ = (selector) => document.querySelector(selector);
 
+// Attributes and children that are false or missing are left out. Children may be nested in lists.
 export function el(name, attributes = {}, ...children) {
   const node = SVG.has(name)
-    ? document.createElementNS("http://www.w3.org/2000/svg", name.split(":")[0])
+    ? document.createElementNS("http://www.w3.org/2000/svg", name)
     : document.createElement(name);
   for (const [key, value] of Object.entries(attributes)) {
-    if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
-    else if (value !== false && value != null) node.setAttribute(key, value);
+    if (PROPERTIES.includes(key)) node[key] = value;
+    else if (key === "style") node.style.cssText = value;
+    else if (value !== false && value != null) node.setAttribute(key, value === true ? "" : value);
   }
-  node.append(...children.flat().filter((child) => child || child === 0));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
-export const kind = (type, rest = "") =>
-  el("div", { class: "faint kind", "data-type": type }, type.replace("_", " "), rest);
+export const button = (label, onclick, attributes = {}) =>
+  el("button", { type: "button", onclick, ...attributes }, label);
 
-// Shows a form. It stays open with the reason if `submit` fails.
-export function ask(heading, verb, fields, submit) {
-  const dialog = $("dialog");
-  const complaint = el("p", { role: "alert" });
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    try {
-      await submit(Object.fromEntries(new FormData(event.target)));
-      dialog.close();
-    } catch (error) {
-      complaint.textContent = error.message;
-    }
-  };
-  const cancel = el("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const labelled = Object.entries(fields).map(([label, field]) => el("label", {}, label, field));
-  const buttons = el("div", { class: "row" }, cancel, el("button", {}, verb));
-  dialog.replaceChildren(el("form", { onsubmit }, el("h2", {}, heading), labelled, complaint, buttons));
-  dialog.showModal();
+// `choices` are pairs of a value and its label.
+export const options = (choices, chosen) =>
+  choices.map(([value, label]) => el("option", { value, selected: value === chosen }, label));
+
+// Gives `old` the children of `fresh`. Nodes of the same name and `data-key` stay on the page, and
+// with them the focus, the scroll position, the selected text and what is folded out.
+export function patch(old, fresh) {
+  const unused = Map.groupBy(old.childNodes, identity);
+  const pairs = [...fresh.childNodes].map((node) => [unused.get(identity(node))?.shift(), node]);
+  for (const node of [...unused.values()].flat()) node.remove();
+  let next = old.firstChild;
+  for (const [kept, node] of pairs) {
+    if (kept) patchNode(kept, node);
+    if (kept && kept === next) next = next.nextSibling;
+    else old.insertBefore(kept ?? node, next);
+  }
+}
+
+const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+
+function patchNode(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  const { value } = fresh;
+  const isTyping = old.nodeName === "INPUT" && old === document.activeElement;
+  const hasNewValue = old.getAttribute("value") !== fresh.getAttribute("value");
+  patchAttributes(old, fresh);
+  for (const name of PROPERTIES) old[name] = fresh[name];
+  patch(old, fresh);
+  if (old.matches("input, select") && old.value !== value && (!isTyping || hasNewValue))
+    old.value = value;
+}
+
+function patchAttributes(old, fresh) {
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (name === "style") old.style.cssText = fresh.style.cssText;
+    else if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
 }

@@ -1,91 +1,99 @@
-// Draws a neighbourhood. It is laid out once for all time, so that nothing moves as time does.
+// Lays a memory's surroundings out as a tree: what points to it on the left, the rest on the right.
+// Every card has a row of its own, so that no label covers another.
 
-import { $, address, el, kind } from "./dom.js";
+import { isSymmetric, otherEnd, phrase } from "./words.js";
 
-const GAP = 150;
-const SPREAD = 1.6;
+export const CARD = { width: 208, height: 48 };
+export const LABEL = { width: 112, height: 36 };
+const COLUMN = 368;
+const ROW = 58;
+const SHOWN_AT_FIRST = 5;
+const SHOWN_MORE = 15;
+const MOST_SHOWN = 1000;
 
-function layout(memories, links) {
-  const places = new Map(memories.map(({ id }, n) => {
-    const radius = 70 * Math.sqrt(n);
-    return [id, { x: radius * Math.cos(2.4 * n), y: radius * Math.sin(2.4 * n) }];
-  }));
-  const all = [...places.values()];
-  const push = (a, b, amount) => {
-    const [x, y] = [(a.x - b.x) * amount, (a.y - b.y) * amount];
-    [a.x, a.y, b.x, b.y] = [a.x + x, a.y + y, b.x - x, b.y - y];
-  };
-  // Titles are wide, so distance across counts for less.
-  const apart = (a, b) => Math.max(10, Math.hypot(0.7 * (a.x - b.x), a.y - b.y));
-  for (let heat = 1; heat > 0.01; heat *= 0.985) {
-    all.forEach((a, n) => all.slice(n + 1).forEach((b) => push(a, b, heat * Math.min(0.5, 900 / apart(a, b) ** 2))));
-    for (const link of links) {
-      const [a, b] = [places.get(link.from_memory_id), places.get(link.to_memory_id)];
-      push(a, b, heat * 0.15 * (0.6 * GAP / apart(a, b) - 1));
+export const groupKey = (link, id) => `${id} ${phrase(link, id)}`;
+
+// How many links of a group are shown. `more` names it once for each time that more were asked for.
+export const shownOf = (group, more) =>
+  Math.min(MOST_SHOWN, SHOWN_AT_FIRST + SHOWN_MORE * more.filter((each) => each === group).length);
+
+// Takes the answers of `surroundings`, the root's first. Gives cards, the labels of the groups of
+// links, the lines that join them, and the number of linked memories that have no card.
+export function layOut(answers, more) {
+  const known = new Map(
+    answers.flatMap((answer) => answer.memories).map((memory) => [memory.id, memory]),
+  );
+  const linksOf = new Map(answers.map((answer) => [answer.id, answer.links]));
+  const root = { memory: known.get(answers[0].id), column: 0, groups: [], drawnLinks: 0 };
+  const cards = new Map([[root.memory.id, root]]);
+  const drawn = new Set();
+
+  // A Map is walked in order, the entries that are added meanwhile included.
+  for (const [id, card] of cards) {
+    card.isExpanded = linksOf.has(id);
+    for (const [key, links] of Map.groupBy(linksOf.get(id) ?? [], (link) => groupKey(link, id))) {
+      const group = newGroup(key, links[0], card);
+      links.forEach((link, position) => {
+        const other = otherEnd(link, id);
+        if (drawn.has(link.id)) return;
+        if (!cards.has(other)) {
+          if (position >= shownOf(key, more) || !known.has(other)) return group.hidden.push(other);
+          cards.set(other, {
+            memory: known.get(other),
+            column: card.column + group.side,
+            groups: [],
+            drawnLinks: 0,
+          });
+          group.children.push(cards.get(other));
+        }
+        drawn.add(link.id);
+        group.ends.push(cards.get(other));
+        for (const end of new Set([card, cards.get(other)])) end.drawnLinks += 1;
+      });
+      if (group.ends.length || group.hidden.length) card.groups.push(group);
     }
-    for (const place of all) [place.x, place.y] = [place.x * (1 - 0.09 * heat), place.y * (1 - 0.07 * heat)];
   }
-  for (const place of all) [place.x, place.y] = [place.x * SPREAD, place.y * SPREAD];
-  return places;
+
+  placeAround(root);
+  const groups = [...cards.values()].flatMap((card) => card.groups);
+  const notDrawn = new Set(groups.flatMap((group) => group.hidden).filter((id) => !cards.has(id)));
+  return { root, cards: [...cards.values()], groups, notDrawn: notDrawn.size };
 }
 
-function arrow(link, a, b, bend) {
-  const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
-  const [x, y] = [(b.x - a.x) / length, (b.y - a.y) / length];
-  const middle = (share) => [(a.x + b.x) / 2 - y * bend * share, (a.y + b.y) / 2 + x * bend * share];
-  const d = `M${a.x + 12 * x},${a.y + 12 * y} Q${middle(1)} ${b.x - 16 * x},${b.y - 16 * y}`;
-  const [left, top] = middle(0.5);
-  return el("g", { class: "link" }, el("path", { d }), el("text", { x: left, y: top + 3 }, link.type));
+function newGroup(key, link, card) {
+  const isLeaving = link.from_memory_id === card.memory.id || isSymmetric(link.type);
+  const side = Math.sign(card.column) || (isLeaving ? 1 : -1);
+  return { key, type: link.type, isLeaving, side, card, children: [], ends: [], hidden: [] };
 }
 
-// Returns a function that shows the graph as of a time.
-export function draw({ memories, links, left_out }, selected) {
-  const places = layout(memories, links);
-  const parallel = new Map();
-  const arrows = links.map((link) => {
-    const ends = [link.from_memory_id, link.to_memory_id];
-    const pair = ends.toSorted().join();
-    parallel.set(pair, (parallel.get(pair) ?? -1) + 1);
-    return arrow(link, ...ends.map((id) => places.get(id)), 60 * parallel.get(pair));
-  });
-  const nodes = memories.map(({ id, type, title }) => {
-    const { x, y } = places.get(id);
-    const short = title.length > 28 ? `${[...title].slice(0, 27).join("")}…` : title;
-    return el(
-      "a:svg",
-      { href: address(id), "data-type": type, "aria-current": id === selected && "true" },
-      el("title", {}, title),
-      el("circle", { cx: x, cy: y, r: id === selected ? 13 : 10 }),
-      el("text", { x, y: y + 27 }, short),
-    );
-  });
-  const head = { id: "arrow", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 7, markerHeight: 7, orient: "auto" };
-  $("graph").replaceChildren(el("marker", head, el("path", { d: "M0,0 8,4 0,8z" })), ...arrows, ...nodes);
-  const span = (axis, margin, least) => {
-    const values = [0, ...[...places.values()].map((place) => place[axis])];
-    const size = Math.max(least, Math.max(...values) - Math.min(...values) + 2 * margin);
-    return [(Math.max(...values) + Math.min(...values) - size) / 2, size];
-  };
-  const [[left, width], [top, height]] = [span("x", 100, 620), span("y", 50, 480)];
-  $("graph").setAttribute("viewBox", [left, top, width, height]);
-  const types = [...new Set(memories.map((memory) => memory.type))].sort();
-  $("legend").replaceChildren(...types.map((type) => kind(type)), left_out ? `${left_out} more are not drawn` : "");
+const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+const rowsOfCard = (card) => Math.max(1, sum(card.groups.map(rowsOfGroup)));
+const rowsOfGroup = (group) =>
+  Math.max(1, sum(group.children.map(rowsOfCard)) + (group.hidden.length ? 1 : 0));
 
-  return (time) => {
-    const begun = (record) => !time || record.valid_from <= time;
-    const present = new Set(memories.filter(begun).map(({ id }) => id));
-    const replaced = new Set();
-    links.forEach((link, n) => {
-      const until = link.properties.valid_until;
-      const isOver = Boolean(until && until <= (time ?? new Date().toISOString()));
-      const isThere = begun(link.properties) && present.has(link.from_memory_id) && present.has(link.to_memory_id);
-      arrows[n].classList.toggle("absent", !isThere);
-      arrows[n].classList.toggle("over", isOver);
-      if (isThere && !isOver) replaced.add({ REPLACES: link.to_memory_id, DEPRECATED_BY: link.from_memory_id }[link.type]);
-    });
-    memories.forEach(({ id }, n) => {
-      nodes[n].classList.toggle("absent", !present.has(id));
-      nodes[n].classList.toggle("over", replaced.has(id));
-    });
-  };
+function placeAround(root) {
+  Object.assign(root, { x: 0, y: 0 });
+  for (const side of [-1, 1]) {
+    const groups = root.groups.filter((group) => group.side === side);
+    placeGroups(groups, -sum(groups.map(rowsOfGroup)) / 2);
+  }
+}
+
+// Stacks groups downwards from the row `top`. Each thing stands midway along the rows it takes.
+function placeGroups(groups, top) {
+  for (const group of groups) {
+    const rows = rowsOfGroup(group);
+    group.x = (group.card.column + group.side / 2) * COLUMN;
+    group.y = (top + rows / 2) * ROW;
+    let row = top;
+    for (const card of group.children) {
+      card.x = card.column * COLUMN;
+      card.y = (row + rowsOfCard(card) / 2) * ROW;
+      placeGroups(card.groups, row);
+      row += rowsOfCard(card);
+    }
+    if (group.hidden.length)
+      group.rest = { x: (group.card.column + group.side) * COLUMN, y: (row + 0.5) * ROW };
+    top += rows;
+  }
 }
