@@ -27,8 +27,10 @@ def main(scheme: str = "light", path: str = str(DOCS / "explorer.png")) -> None:
             page.goto(ui.stdout.readline().decode())
             page.fill("#search", "redis")
             page.locator("#pager").get_by_text(re.compile(r"^\d memories")).wait_for()
-            page.locator("#list").get_by_text("Retry Redis calls five times").click()
-            page.locator("#graph").wait_for()
+            page.locator("#list").get_by_text("Share one Redis connection pool").click()
+            for title in ("Retry Redis calls", "Redis keeps shopping carts"):
+                page.get_by_role("button", name=f"Expand {title}").click()
+                page.get_by_role("button", name=f"Collapse {title}").wait_for()
             page.screenshot(path=path)
         subprocess.run([*command, "stop"], env=env, check=True)
 

@@ -4,6 +4,7 @@
 // $since: time?
 // $now: time
 // $always: bool?
-{{adopted it}} AND it.type IN $memory_types AND {{in_projects it}} [[ AND it.created_at >= $since ]]
+{{adopted it}} AND {{existed it}}
+  AND it.type IN $memory_types AND {{in_projects it}} [[ AND it.created_at >= $since ]]
   AND (it.valid_until IS NULL OR it.valid_until > $now) AND NOT {{captured it}}
   [[ AND (coalesce(it.pinned, false) OR coalesce(it.scope, '') = 'user') = $always ]]

@@ -1,4 +1,5 @@
 // This memory passes the filters that a person has chosen. A $source is a kind or a name.
+// Among the $projects, an empty name stands for having none.
 // $words: [string]?
 // $projects: [string]?
 // $memory_types: [string]?
@@ -13,8 +14,8 @@
 // $among: [string]?
 // $not_among: [string]?
 // $is_retired: bool?
-{{adopted it}}
-  [[ AND it.project IN $projects ]]
+{{adopted it}} AND {{existed it}}
+  [[ AND coalesce(it.project, '') IN $projects ]]
   [[ AND it.type IN $memory_types ]]
   [[ AND any(tag IN $tags WHERE tag IN it.tags) ]]
   [[ AND all(tag IN $all_tags WHERE tag IN it.tags) ]]

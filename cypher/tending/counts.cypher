@@ -1,10 +1,9 @@
 // How many of the selected memories there are of each project, type, source and state together.
-// $superseded: [string]?
+// The superseded ones count here as current or retired.
 MATCH (m:Memory)
 WHERE {{visible m}} AND {{selected m}}
 RETURN coalesce(m.project, '') AS projects, m.type AS types,
        coalesce(m.source_kind, 'none') AS sources,
-       CASE [[ WHEN m.id IN $superseded THEN 'superseded' ]]
-            WHEN {{retired m}} THEN 'retired' ELSE 'current' END AS states,
+       CASE WHEN {{retired m}} THEN 'retired' ELSE 'current' END AS states,
        count(*) AS total
 ORDER BY projects, types, sources, states

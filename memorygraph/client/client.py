@@ -87,7 +87,7 @@ class Client:
             # Every attempt has the same id, so the service can tell that a write is already done.
             "id": os.urandom(16).hex(),
             "operation": operation,
-            "arguments": {k: _with_offset(v) if k in _TIMES else v for k, v in arguments.items()},
+            "arguments": with_exact_times(arguments),
             "caller": self.caller | {"named_project": projects.identify(path) if path else []},
             "as_text": False,
         }
@@ -157,6 +157,11 @@ def named_path(arguments: Mapping[str, Any]) -> str | None:
     if isinstance(context, Mapping):
         path = context.get("project_path") or path
     return path if isinstance(path, str) and len(path) <= 4096 else None
+
+
+def with_exact_times(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn the times among the arguments, which may be words such as "now", into instants."""
+    return {name: _with_offset(v) if name in _TIMES else v for name, v in arguments.items()}
 
 
 def _with_offset(value: object) -> object:

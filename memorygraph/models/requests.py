@@ -300,6 +300,8 @@ class Unasked(Request):
 class GetBriefing(RecentActivity, Unasked):
     """With no `project`, it is the caller's."""
 
+    as_of: Instant | None = None
+
 
 class NotesOnText(Unasked):
     """A prompt or a failed command's output, and the files that its conversation has touched."""

@@ -32,8 +32,12 @@ class Selection(Request):
     until: Instant | None = Field(None, description="Stored before this time")
 
 
-class ListMemories(Selection):
-    sort: Literal["created", "updated", "importance", "title"] = "created"
+class CountMemories(Selection):
+    as_of: Instant | None = Field(None, description="The memories and their states at this time")
+
+
+class ListMemories(CountMemories):
+    sort: Literal["created", "valid_from", "updated", "importance", "title"] = "created"
     reverse: bool = False
     limit: Limit = 30
     offset: Count = 0

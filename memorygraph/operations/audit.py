@@ -86,11 +86,23 @@ def log_change(reader: Reader, caller: Caller, operation: str, change: Change) -
             entry("edited" if m.version > 1 else "stored", m.id, (m.id, m.id))
             for m in change.memories
         ),
+        *_moves(reader, caller, operation, change),
         *(entry("deleted", key, (key, key)) for key in change.deleted),
         *(entry("linked" if k.id in current else "ended", k.id, k.ends) for k in edges),
         *(_by(caller.identity, operation, f"key {Key.model_validate_json(k).id}") for k in keys),
     ]
     events.append(reader, entries)
+
+
+def _moves(reader: Reader, caller: Caller, operation: str, change: Change) -> list[events.Entry]:
+    """Entries for those who could see a memory until now, and may not hear of its edit."""
+    before = reader.memories(memory.id for memory in change.memories if memory.version > 1)
+    entries: list[events.Entry] = []
+    for memory in change.memories:
+        if memory.id in before and (readers := _readers(before[memory.id])) != _readers(memory):
+            entry = _by(caller.identity, operation, "moved") | {"subject": memory.id}
+            entries.append(entry | readers | {f"other_{k}": v for k, v in readers.items()})
+    return entries
 
 
 def _by(who: Identity | None, operation: str, outcome: str) -> dict[str, str | None]:

@@ -78,7 +78,8 @@ def _names(caller: Caller, request: requests.RecentActivity) -> list[str] | None
 @read(text=replies.opening)
 def briefing(context: Context, request: requests.GetBriefing) -> Briefing:
     """Tell what a conversation should begin with."""
-    reader, scope = context.reader, Scope(_names(context.caller, request))
+    reader = context.reader.living_at(request.as_of)
+    scope = Scope(_names(context.caller, request))
     project = _Project(reader, request, scope, request.unmerged)
     always = project.always()
     lists = {

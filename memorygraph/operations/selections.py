@@ -6,12 +6,12 @@ from memorygraph.errors import AccessError, ValidationError
 from memorygraph.models.records import Change, Memory
 from memorygraph.models.tending import (
     Changed,
+    CountMemories,
     Counts,
     EditMemories,
     InParts,
     Listing,
     ListMemories,
-    Selection,
 )
 from memorygraph.operations import revising
 from memorygraph.operations.context import Context
@@ -25,9 +25,10 @@ PART = 500
 @read()
 def list_memories(context: Context, request: ListMemories) -> Listing:
     """List the memories that pass some filters, a page at a time."""
-    selected = Selected(context.reader, request)
+    reader = context.reader.living_at(request.as_of)
+    selected = Selected(reader, request)
     ids = selected.page(request.sort, request.reverse, request.offset, request.limit)
-    memories = list(context.reader.memories(ids).values())
+    memories = list(reader.memories(ids).values())
     return Listing(
         memories=memories,
         states={memory.id: selected.state_of(memory) for memory in memories},
@@ -37,9 +38,9 @@ def list_memories(context: Context, request: ListMemories) -> Listing:
 
 
 @read()
-def count_memories(context: Context, request: Selection) -> Counts:
+def count_memories(context: Context, request: CountMemories) -> Counts:
     """Count the memories that pass some filters, by project, type, tag, source and state."""
-    return Selected(context.reader, request).counts()
+    return Selected(context.reader.living_at(request.as_of), request).counts()
 
 
 @write(redacts=True)

@@ -52,4 +52,4 @@ def _superseded(links: list[Step]) -> set[str]:
 def _state(reader: Reader, memory: Memory, superseded: set[str]) -> State:
     if memory.id in superseded:
         return "superseded"
-    return "retired" if memory.valid_until and memory.valid_until <= reader.moment else "current"
+    return "retired" if memory.is_retired(reader.moment) else "current"

@@ -1,7 +1,7 @@
 """Reads memories, their versions and their links, for one caller and at one time."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memorygraph.engines.base import Row
@@ -35,6 +35,10 @@ class Reader:
     def at(self, when: When) -> "Reader":
         """The same view at another time."""
         return Reader(self.session.at(when))
+
+    def living_at(self, as_of: datetime | None) -> "Reader":
+        """The same view with a time as its present, also for what is current, open or retired."""
+        return Reader(replace(self.session, now=as_of, when=When(as_of))) if as_of else self
 
     def seeing(self, audiences: Sequence[str] | None) -> "Reader":
         """The same view for other audiences. None sees everything."""

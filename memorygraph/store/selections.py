@@ -9,7 +9,7 @@ from memorygraph.store import tending
 from memorygraph.store.reader import Reader
 from memorygraph.store.session import EVERYTHING
 
-_SORTS = ("created", "updated", "importance", "title")
+_SORTS = ("created", "valid_from", "updated", "importance", "title")
 
 
 class Selected:
@@ -67,10 +67,13 @@ class Selected:
         counters: dict[str, Counter[str]] = {
             name: Counter() for name in ("projects", "types", "sources", "states")
         }
-        superseded = sorted(self._superseded) or None
-        for row in self._session.run("tending/counts", superseded=superseded, **self._filter):
+        for row in self._session.run("tending/counts", **self._filter):
             for name, counter in counters.items():
                 counter[row[name]] += row["total"]
+        if superseded := sorted(self._superseded):
+            for row in self._session.run("tending/states_of", ids=superseded, **self._filter):
+                counters["states"] -= Counter({row["state"]: row["total"]})
+                counters["states"]["superseded"] += row["total"]
         tags = self._session.run("tending/tags", **self._filter)
         return Counts(
             total=counters["types"].total(),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memorygraph import projects
-from memorygraph.client.client import Client, named_path
+from memorygraph.client.client import Client, named_path, with_exact_times
 from memorygraph.errors import AccessError, MemoryGraphError, NotFoundError
 from memorygraph.models.access import Identity
 from memorygraph.operations.table import all_operations
@@ -69,6 +69,7 @@ class Visitor:
             caller |= {"multi_tenant": self.gateway.settings.multi_tenant}
         elif path:
             caller = caller | {"named_project": projects.identify(path)}
+        arguments = with_exact_times(arguments)
         message = {"operation": operation, "arguments": arguments, "caller": caller}
         try:
             return self.gateway.client.send(
