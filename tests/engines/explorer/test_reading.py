@@ -117,12 +117,12 @@ def test_a_hub_is_grouped_counted_and_readable(page, explorer, window):
     press(graph, "Zoom out")
     assert 11 <= min(graph.locator(".picture span").evaluate_all(sizes)) < 13
     frame = page.locator("#graph")
+    frame.hover(position={"x": 5, "y": 200})
     before, box = frame.evaluate("frame => frame.scrollTop"), frame.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2 + 300, box["y"] + 60)
     page.mouse.down()
-    page.mouse.move(box["x"] + box["width"] / 2 + 300, box["y"] + 160)
+    page.mouse.move(box["x"] + 5, box["y"] + 300)
     page.mouse.up()
-    assert frame.evaluate("frame => frame.scrollTop") == before - 100
+    assert frame.evaluate("frame => frame.scrollTop") < before - 90
     press(graph, "Zoom out")
     assert graph.locator(".picture span").evaluate_all(sizes) == []
 

@@ -187,12 +187,10 @@ function pinch(event) {
 // Fingers and keys scroll the frame by themselves.
 function drag(event) {
   const frame = event.currentTarget;
-  if (
-    event.pointerType !== "mouse" ||
-    event.target.closest("a, button") ||
-    !event.target.closest(".picture")
-  )
-    return;
+  const isOnScrollbar =
+    event.target === frame &&
+    (event.offsetX >= frame.clientWidth || event.offsetY >= frame.clientHeight);
+  if (event.pointerType !== "mouse" || isOnScrollbar || event.target.closest("a, button")) return;
   const move = ({ movementX, movementY }) => frame.scrollBy(-movementX, -movementY);
   frame.setPointerCapture(event.pointerId);
   frame.addEventListener("pointermove", move);
