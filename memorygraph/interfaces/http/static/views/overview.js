@@ -19,6 +19,7 @@ const BRIEFING = {
 const WAYS_IN = [
   ["memorygraph setup", "Connects your coding agents, which then store what they learn."],
   ["memorygraph import CLAUDE.md docs/adr", "Reads instruction files, notes and decision records."],
+  ["memorygraph import --git", "Reads the fixes, reverts and decisions in Git's history."],
   ['memorygraph store "What you learned"', "Stores one memory."],
 ];
 
