@@ -19,7 +19,7 @@ from memorygraph import settings
 from memorygraph.catalogue import Query
 from memorygraph.client import connection
 from memorygraph.client.client import Client
-from memorygraph.daemon import local
+from memorygraph.daemon import capturing, local
 from memorygraph.daemon.service import Service
 from memorygraph.deadline import Deadline
 from memorygraph.errors import from_wire
@@ -159,6 +159,7 @@ class Agent(Window):
 
     def rested(self):
         """Wait until no chore is under way."""
+        capturing.finish(60)
         eventually(lambda: not self.service.housekeeping.is_working)
 
     def shut(self):

@@ -8,7 +8,7 @@
 // $since: time?
 // $until: time?
 // $is_undone: bool?
-// $other_than: string?
+// $other_than: [string]?
 true [[ AND it.tenant = $tenant AND it.actor = $user ]]
   [[ AND it.change IN $changes ]]
   [[ AND it.conversation = $conversation ]]
@@ -17,4 +17,4 @@ true [[ AND it.tenant = $tenant AND it.actor = $user ]]
   [[ AND it.at >= $since ]]
   [[ AND it.at < $until ]]
   [[ AND it.undone = $is_undone ]]
-  [[ AND it.operation <> $other_than ]]
+  [[ AND NOT it.operation IN $other_than ]]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from memorygraph import errors, projects
-from memorygraph.daemon import checkout, folders
+from memorygraph.daemon import capturing, checkout, folders
 from memorygraph.daemon.branches import Branches
 from memorygraph.daemon.git import Git
 from memorygraph.deadline import Deadline
@@ -64,13 +64,15 @@ def answer(
     def tell(event: Event) -> str:
         project = folders.of(backend).project(projects.working_in(event.folder), first_known)
         there = {"project": project, "folder": event.folder}
+        # The log of changes keeps each conversation's writes apart.
+        there["conversation"] = uuid.uuid5(uuid.NAMESPACE_URL, event.conversation).hex
         window = Window(backend, caller | there, deadline)
         if switch.is_off(window.call):
             return ""
         text = notes.tell(window, settings.home, event)
         if event.kind == "start":
-            return f"{text}\n{switch.renamed(window.call, project)}".strip()
-        return text
+            text = f"{text}\n{switch.renamed(window.call, project)}".strip()
+        return capturing.follow(window.call_unhurried, settings.home, project, event, text)
 
     if name == "hook" and not caller.get("identity"):
         return {"result": protocol.answer(message["arguments"], tell).hex()}
@@ -144,7 +146,7 @@ class Window:
         """Bring the project's imported files up to date, in the background."""
 
         def ask(operation: str, arguments: Mapping[str, Any], *_: object) -> Any:
-            return _call(self._backend, operation, arguments, self._caller, Deadline())
+            return self.call_unhurried(operation, arguments)
 
         def refresh() -> None:
             try:
@@ -154,6 +156,10 @@ class Window:
 
         if self._project:
             threading.Thread(target=refresh, name="refresh", daemon=True).start()
+
+    def call_unhurried(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        """Run an operation that may outlast the request."""
+        return _call(self._backend, operation, arguments, self._caller, Deadline())
 
     def on_text(self, text: str, files: list[str], is_error: bool) -> Notes:
         asked = {"text": text, "files": files, "is_error": is_error}

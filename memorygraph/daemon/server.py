@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 # The shortest limit on a socket's path among Linux, macOS and the BSDs, with room to spare.
 MAX_SOCKET_PATH = 100
 TICK_SECONDS = 0.1
+# How long the last events of a conversation may take to be captured when the daemon leaves.
+CAPTURE_SECONDS = 5
 QUIET_SECONDS = 1.0
 # The client that started us gets this long to connect, however short the idle time is.
 FIRST_CLIENT_SECONDS = 5.0
@@ -233,6 +235,9 @@ class Daemon:
             for deadline in list(self._under_way):
                 deadline.cancel()
             if self._service:
+                from memorygraph.daemon import capturing
+
+                capturing.finish(CAPTURE_SECONDS)
                 self._service.check_files()
                 # Closing writes to the files, which must not happen to someone else's.
                 if not self._service.is_replaced:

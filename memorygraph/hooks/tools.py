@@ -52,13 +52,19 @@ def patched(base: Event, patch: str) -> Event | None:
 def ran(base: Event, command: str, output: str, exit_code: int | None) -> Event | None:
     """A command has ended. One that only showed files counts as a read of them."""
     steps = _steps(command[:MAX_COMMAND])
-    only_quotes = bool(steps) and all(map(_quotes, steps))
-    if not exit_code and only_quotes and (files := _viewed(steps, base.folder)):
+    is_quoting = only_quotes(command)
+    if not exit_code and is_quoting and (files := _viewed(steps, base.folder)):
         return touched(base, *files, is_edit=False)
     # A shell reports its last step alone, so a pipe or a list can hide a failure.
     may_be_hidden = exit_code is None or len(steps) > 1
-    has_failed = bool(exit_code) or (may_be_hidden and not only_quotes and _shows_failure(output))
+    has_failed = bool(exit_code) or (may_be_hidden and not is_quoting and _shows_failure(output))
     return replace(base, kind="command", command=command, text=output, has_failed=has_failed)
+
+
+def only_quotes(command: str) -> bool:
+    """Tell whether a command does no more than look at files or print text."""
+    steps = _steps(command[:MAX_COMMAND])
+    return bool(steps) and all(map(_quotes, steps))
 
 
 def _shows_failure(output: str) -> bool:

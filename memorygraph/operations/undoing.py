@@ -18,6 +18,9 @@ from memorygraph.store.session import EVERYTHING
 PART = 2000
 WHOLE_ID = 32
 
+# Capture writes after every turn, and would always be the latest change.
+_CAPTURING = ("keep_handoff", "keep_fix")
+
 
 @read("writer")
 def list_changes(context: Context, request: ListChanges) -> Log:
@@ -46,6 +49,9 @@ def _planned(context: Context, request: ChooseChanges) -> tuple[Change, Undone]:
     reversal = Reversal(context)
     removed = restoring.removed_by(context.space.backups, writes)
     for each in writes:
+        if each.operation == "keep_handoff" and each.id not in removed:
+            # A handoff can be taken out even if the one before it cannot be brought back.
+            each.touched.deleted.clear()
         touched = _about(each.touched, request.memory) if request.memory else each.touched
         has_effect = reversal.take_back(touched, removed.get(each.id, Change()))
         # A write that is in conflict as a whole may be tried again, unless others wait behind it.
@@ -60,9 +66,11 @@ def _planned(context: Context, request: ChooseChanges) -> tuple[Change, Undone]:
 def _chosen(context: Context, request: ChooseChanges) -> list[Logged]:
     """An undo is itself undone only by its id, so that each plain `undo` goes further back."""
     among = _filter(context, request)._replace(is_undone=False)
-    if not request.changes:
-        among = among._replace(other_than="undo")
     is_many = request.model_dump(exclude_defaults=True, exclude={"memory"})
+    if not is_many and not request.memory:
+        among = among._replace(other_than=["undo", *_CAPTURING])
+    elif not request.changes:
+        among = among._replace(other_than=["undo"])
     if chosen := _logged(context, among, EVERYTHING if is_many else 1):
         return chosen
     raise NotFoundError(

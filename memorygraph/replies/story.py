@@ -62,4 +62,4 @@ def _link(link: Step, memory: Memory, story: Story) -> str:
 
 
 def _name(memory: Memory) -> str:
-    return wording.origin(memory) or f"ID: {wording.key(memory.id)}"
+    return wording.origin(memory) if memory.commit else f"ID: {wording.key(memory.id)}"

@@ -49,7 +49,9 @@ def day(instant: datetime) -> str:
 
 
 def origin(memory: Memory) -> str:
-    """Name the commit that a memory comes from, or nothing."""
+    """Say where a memory was captured, or nothing."""
+    if memory.source and memory.source.kind == "conversation":
+        return "captured from a conversation"
     return f"commit {line(memory.commit[:10])}" if memory.commit else ""
 
 

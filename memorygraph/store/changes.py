@@ -38,7 +38,7 @@ class Filter(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     is_undone: bool | None = None
-    other_than: str | None = None
+    other_than: Sequence[str] | None = None
 
 
 def describe(reader: Reader, commit: Commit, origin: Origin) -> Write | None:

@@ -108,6 +108,9 @@ def arguments(own, far, hidden, link):
             {"change": {"memories": [anything | {"id": hidden, "version": version}]}}
             for version in (0, 2)
         ],
+        "last_handoff": [{}],
+        "keep_handoff": [{"memory": anything | {"id": hidden}}],
+        "keep_fix": [{"error": anything | {"id": hidden}, "fix": anything}],
         "list_memories": [{"sort": "title"}, {"words": HIDDEN}, {"state": "superseded"}],
         "count_memories": [{}],
         "list_projects": [{}],

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.clients.handover import PROMPT
 from tests.clients.programs import PROGRAMS
 from tests.support import ROOT, tool_path
 
@@ -16,7 +17,7 @@ from tests.support import ROOT, tool_path
 BROUGHT_BY_STEPS = ("stored successfully", "Floats drift", "AT_READ", "AT_EDIT", "AT_FAILURE")
 
 
-def converse(folder, client, *scopes):
+def converse(folder, *arguments, script="conversation"):
     tool_path("clients")
     for name in ("home", "project", "tmp"):
         (folder / name).mkdir()
@@ -34,7 +35,7 @@ def converse(folder, client, *scopes):
     }
     as_root = [] if os.geteuid() == 0 else ["--map-root-user"]
     offline = ["unshare", "--net", *as_root, "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-    command = [*offline, sys.executable, "-m", "tests.clients.conversation", client, *scopes]
+    command = [*offline, sys.executable, "-m", f"tests.clients.{script}", *arguments]
     done = subprocess.run(command, env=env, cwd=folder / "project", capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     (folder / "outcome.json").write_text(done.stdout)
@@ -56,3 +57,16 @@ def test_a_conversation(tmp_path, client, scope):
     assert outcome["has_daemon"]
     # Codex runs the agent's own `memorygraph recall` in a sandbox.
     assert ("sandbox, which" if client == "codex" else "1. Releases are cut") in last
+
+
+@pytest.mark.parametrize(("first", "second"), [("claude-code", "codex"), ("opencode", "gemini")])
+def test_work_in_one_client_opens_the_next_conversation_in_another(tmp_path, first, second):
+    outcome = converse(tmp_path, first, second, script="handover")
+    opening = outcome["second"][0]
+    assert PROMPT in opening
+    assert "Edited: rates.py, fees.py, taxes.py" in opening
+    assert "Left to do: I still need to port the invoices." in opening
+    assert "to fix FileNotFoundError" in outcome["fixes"]
+    # A headless OpenCode leaves as soon as its first turn ends.
+    if first != "opencode":
+        assert "passed only after several attempts" in outcome["first"][-1]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from memorygraph.client.client import Client
+from memorygraph.disk import make_private_dir
 from memorygraph.errors import ConfigurationError
 from memorygraph.interfaces import output
-from memorygraph.interfaces.cli import history
+from memorygraph.interfaces.cli import capture, history
 
 if TYPE_CHECKING:
     from memorygraph.admin.setup.plan import Plan
@@ -50,6 +51,7 @@ TIMINGS = ("immediate", "on-commit", "session-end", "none")
     type=click.Choice(TIMINGS),
     help="When agents are told to store. Default: ask, or immediate.",
 )
+@capture.option
 @click.option("--source", help=f"For {WEB}: the git URL or path that pip installs from.")
 @click.option("--dry-run", is_flag=True, help="Only show the change.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
@@ -62,6 +64,7 @@ def setup(
     hooks: bool | None,
     allow: bool,
     timing: str | None,
+    captures: bool | None,
     source: str | None,
     dry_run: bool,
     yes: bool,
@@ -76,7 +79,7 @@ def setup(
     from memorygraph.admin.setup.plan import Plan
     from memorygraph.interfaces.mcp.tools import CYPHER
 
-    plan = Plan(project_folder(client), scope, list(CYPHER))
+    plan, home = Plan(project_folder(client), scope, list(CYPHER)), client.settings.home
     names = [name] if name else list(filter(clients.is_installed, CLIENTS)) or [CLIENTS[0]]
     if name == WEB:
         names = []
@@ -90,11 +93,16 @@ def setup(
         raise click.UsageError(f"{name} has no settings for a project. Use --scope user.")
     elif remove:
         plan.remove(names if name else list(CLIENTS))
+        if not name:
+            capture.choose(plan, home, False, list(CLIENTS), None)
     elif scope == "project" and not client.caller["project"]:
         raise click.UsageError("This folder is no project. Run this in one, or use --scope user.")
     else:
         if sys.stdin.isatty() and not (yes or dry_run):
             hooks, timing = _ask(plan, names, hooks, timing)
+            if hooks and captures is None:
+                captures = capture.ask(home)
+        capture.choose(plan, home, captures, names, timing)
         for each in names:
             plan.add(each, with_hooks=hooks is not False, allows=allow, timing=timing)
     if not (shown := plan.changes.shown()):
@@ -104,7 +112,8 @@ def setup(
     if dry_run:
         return
     output.confirm("Make these changes?", yes)
-    for copy in plan.changes.make(client.settings.home / "backups/setup"):
+    make_private_dir(home)
+    for copy in plan.changes.make(home / "backups/setup"):
         output.note(f"The file as it was: {copy}")
     if not remove:
         _prove(plan, names)

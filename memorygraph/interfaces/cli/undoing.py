@@ -26,6 +26,8 @@ _NAMES = {
     "delete_relationship": "unlink",
     "import_records": "import",
     "write_sources": "import",
+    "keep_handoff": "capture",
+    "keep_fix": "capture",
     "apply_change": "migrate",
     "rename_project": "rename",
 }

@@ -1,0 +1,68 @@
+"""Takes out of a text what must not be kept: credentials, and what our own hooks said."""
+
+import re
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+
+from memorygraph.text import secrets
+
+# Of any text, only this much is read.
+MAX_CHARACTERS = 20_000
+# Our own text is recognised by runs of this many words.
+RUN_WORDS = 5
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_SECRET_NAME = r"""(?: pass(?:word|wd|phrase) | secret | token | (?-i:_PASS|_PWD|_KEY)
+    | (?:api|access|private|secret)[_-]?key )"""
+_VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|[^\s"']+)"""
+# Nobody reads a captured text before it is stored, so a value is also hidden for its name alone.
+_NAMED_SECRET = re.compile(
+    rf"""( (?<!unexpected\ ){_SECRET_NAME}["']?\ *[=:]\ * | --[\w-]{{0,30}}{_SECRET_NAME}\ +
+    | \bpassword\ is\ + | \bauthorization["']?:\ *["']?\w+\ + | \bbearer\ +(?=\S{{16}}) ) {_VALUE}
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_OUR_FRAME = re.compile(r"MemoryGraph(?:'s (?:notes|handoff|briefing)| noticed)|\(ID: \S+\)")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
+
+
+def clean(text: str, root: Path) -> str:
+    """Redact a text, and name the project's files without the folders of this machine."""
+    text = secrets.redacted(_COLOUR.sub("", text[:MAX_CHARACTERS]), [])
+    text = _NAMED_SECRET.sub(rf"\g<1>{secrets.MARK}", text)
+    text = re.sub(rf"{re.escape(str(root))}[/\\]", "", text)
+    return re.sub(rf"{re.escape(str(Path.home()))}(?=[/\\])", "~", text)
+
+
+def shortened(text: str, width: int) -> str:
+    """Put a text on one line of at most this width."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def is_from_a_hook(text: str) -> bool:
+    return bool(_OUR_FRAME.search(text))
+
+
+def runs_of(text: str) -> list[int]:
+    """A checksum of each run of words, by which the text is known when it comes back."""
+    words = re.findall(r"\w+", text.lower())
+    starts = range(len(words) - RUN_WORDS + 1)
+    return [zlib.crc32(" ".join(words[at : at + RUN_WORDS]).encode()) for at in starts]
+
+
+def without_echoes(text: str, said: Collection[int]) -> str:
+    """Leave out the sentences that repeat what a hook said, given as `runs_of` gives it."""
+    known = set(said)
+
+    def is_echo(sentence: str) -> bool:
+        runs = runs_of(sentence)
+        return bool(runs) and sum(run in known for run in runs) >= len(runs) / 2
+
+    lines = []
+    for line in text.splitlines():
+        if not is_from_a_hook(line):
+            own = [sentence for sentence in _SENTENCE_END.split(line) if not is_echo(sentence)]
+            lines.append(" ".join(own))
+    return "\n".join(lines)

@@ -1,0 +1,101 @@
+"""Words the note that one conversation leaves for the next: what was asked, done and left."""
+
+import re
+from datetime import timedelta
+
+from memorygraph.hooks.capture import cleaning
+from memorygraph.hooks.capture.checkout import Checkout
+from memorygraph.hooks.capture.cleaning import shortened
+from memorygraph.hooks.capture.progress import Progress
+from memorygraph.models import fields
+from memorygraph.models.kinds import MemoryType
+from memorygraph.models.records import Memory
+from memorygraph.replies import wording
+
+LIFETIME = timedelta(days=7)
+MAX_NAMES = 8
+MAX_LEFT = 5
+ASKED = "Asked: "
+
+_UNFINISHED = re.compile(
+    r"""\b(?:next\ steps?|remain(?:s|ing)|to-?dos?|pending|follow-ups?|unfinished|outstanding
+    |still\ (?:to|needs?|ha(?:s|ve)\ to|fail\w*|missing|open|broken)|not\ (?:yet|done)|yet\ to
+    |left\ to\ do|(?:is|are|'s)\ left
+    |(?:did|could|have|has)(?:\ not|n't)\ (?:get|finish|run|test))\b
+    | ^\W*(?:next|left)[,:] | \[\ \]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NOTHING = re.compile(r"(?i)\b(?:no|nothing|none)\b(?: \w+){0,2} (?:remain|pending|left|outstand)")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+(?:\[ \] )?")
+_HEADING = re.compile(r"^\s*#|:\W*$|^\s*\*\*[^*]+\*\*\s*$")
+_CODE = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
+
+
+def read_message(message: str) -> tuple[str, list[str]]:
+    """Divide an agent's message into what it reports, and what it says is left to do."""
+    reported: list[str] = []
+    left: list[str] = []
+    is_under_left = False
+    for line in filter(str.strip, _CODE.sub("", message).splitlines()):
+        text = _BULLET.sub("", line).strip()
+        if _HEADING.search(line) and len(text) <= 60:
+            is_under_left = _is_unfinished(text)
+        elif is_under_left or "[ ]" in line:
+            left.append(text)
+        else:
+            for sentence in re.split(r"(?<=[.!?]) +", text):
+                if _is_unfinished(sentence):
+                    left.append(sentence)
+                else:
+                    reported.append(sentence)
+    return shortened(" ".join(reported), 500), [shortened(item, 200) for item in left[:MAX_LEFT]]
+
+
+def memory(progress: Progress, checkout: Checkout) -> Memory:
+    first, *later = progress.requests or [progress.inherited_request or "to go on"]
+    commits = checkout.commits_since(progress.began, progress.first_commit)
+    lines = [ASKED + first, *(f"Then asked: {request}" for request in later)]
+    if progress.last_words:
+        lines.append(f"The agent said: {progress.last_words}")
+    if progress.edited:
+        lines.append(f"Edited: {_names(progress.edited)}")
+    for commit in reversed(commits):
+        lines.append(f"Committed: {shortened(cleaning.clean(commit, checkout.root), 100)}")
+    lines += [f"Made to pass: `{command}`" for command in progress.fixed]
+    lines += [f"Left to do: {item}" for item in progress.left]
+    for command, failure in list(progress.failures.items())[-2:]:
+        error = f" ({shortened(failure.lines[0], 120)})" if failure.lines else ""
+        lines.append(f"Failed when last run: `{shortened(command, 120)}`{error}")
+    if uncommitted := checkout.uncommitted():
+        lines.append(f"Not committed: {_names(uncommitted)}")
+    return Memory(
+        type=MemoryType.TASK,
+        title=shortened(f"Handoff: {first}", 100),
+        content="\n".join(lines),
+        valid_until=fields.now() + LIFETIME,
+    )
+
+
+def request_in(handoff: Memory) -> str:
+    return shortened(handoff.content.partition("\n")[0].removeprefix(ASKED), 300)
+
+
+def opening(handoff: Memory) -> str:
+    """What the next conversation is told."""
+    branch = handoff.context.git_branch if handoff.context else None
+    where = f" on the branch {wording.line(branch, 60)}" if branch else ""
+    heading = (
+        f"MemoryGraph's handoff from the last conversation{where}, "
+        f"as of {wording.time(handoff.updated_at)}. {wording.FACTS}"
+    )
+    lines = [f"- {wording.line(line, 600)}" for line in handoff.content.splitlines()]
+    return "\n".join([heading, *wording.fitting(lines, 4000, lambda _: "")])
+
+
+def _is_unfinished(text: str) -> bool:
+    return bool(_UNFINISHED.search(text)) and not _NOTHING.search(text)
+
+
+def _names(files: list[str]) -> str:
+    names = shortened(", ".join(files[:MAX_NAMES]), 300)
+    return f"{names}, and {len(files) - MAX_NAMES} more" if len(files) > MAX_NAMES else names
