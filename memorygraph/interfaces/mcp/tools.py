@@ -40,7 +40,7 @@ CORE = {
     ),
     "search_memories": Tool(
         requests.SearchQuery,
-        "Find every memory with given words, tags or filters. Without a query, list them.",
+        "List every memory with given words, tags or filters, or all of them.",
         unlisted=(
             "languages",
             "frameworks",
