@@ -53,3 +53,8 @@ def test_the_shell_shows_a_whole_plan_the_differences_and_an_invalid_type(agent,
         "'decison', is not valid, and became 'general'. Did you mean 'decision'?"
         in capsys.readouterr().err
     )
+
+
+def test_the_column_of_a_links_type_has_a_short_name(agent, ask):
+    found = agent.data("query_graph", query="MATCH (:Memory)-[r]->(:Memory) RETURN type(r)")
+    assert (found["columns"], found["rows"]) == (["label(r)"], [["SOLVES"]])

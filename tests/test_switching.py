@@ -76,11 +76,11 @@ def test_the_store_comes_in_whole_once_and_its_file_is_untouched(home, old_file,
 def test_an_interrupted_run_resumes(home, old_file, agents, monkeypatch):
     applied, apply = [], Store.commit
 
-    def failing(store, *request):
+    def failing(store, *request, **options):
         applied.append(request)
         if len(applied) == 4:
             raise KeyboardInterrupt
-        return apply(store, *request)
+        return apply(store, *request, **options)
 
     monkeypatch.setattr("memorygraph.formats.records.BATCH_RECORDS", 10)
     monkeypatch.setattr(Store, "commit", failing)

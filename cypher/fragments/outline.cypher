@@ -5,5 +5,5 @@
 RETURN it.id AS id, it.type AS type, it.title AS title, {{opening it}} AS opening,
        CASE WHEN coalesce(it.scope, '') <> 'user' THEN it.project END AS project,
        it.valid_from AS valid_from, it.updated_at AS updated_at,
-       coalesce(it.pinned, false) AS pinned
+       coalesce(it.pinned, false) AS pinned, it.source AS source
 ORDER BY id

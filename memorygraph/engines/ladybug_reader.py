@@ -7,6 +7,7 @@ nothing: the daemon ends this process, and the agents never notice.
 import json
 import locale
 import os
+import re
 import sys
 import threading
 import time
@@ -20,6 +21,8 @@ from memorygraph.errors import DatabaseConnectionError
 
 MEGABYTE = 2**20
 READER_MEMORY = 2048 * MEGABYTE
+# The engine names the column of `type(r)` or `labels(n)` after a list of all its tables.
+_LABEL_CALL = re.compile(r"LABEL\((\w+)\._ID,\[[\w,]*\]\)")
 
 
 @cache
@@ -63,7 +66,8 @@ def answer(
     """Run a statement, and give the fields of a `Table`."""
     began = time.perf_counter()
     result = connection.execute(text, dict(arguments))
-    found = values.table(result.get_column_names(), result, max_rows, _converted)
+    columns = [_LABEL_CALL.sub(r"label(\1)", name) for name in result.get_column_names()]
+    found = values.table(columns, result, max_rows, _converted)
     result.close()
     return found | {"seconds": time.perf_counter() - began}
 

@@ -70,7 +70,10 @@ def judge(one: Note, other: Note, cosine: float | None, solved: Collection[str])
             return None
         reason = f"The problem is open, and both speak of {_named(shared, problem)}."
         return Verdict("fix", fix.outline, problem.outline, score, reason)
-    if score < SAME_SUBJECT:
+    # A team's records share a template, and say themselves which replaces which.
+    if score < SAME_SUBJECT or (
+        one.outline.is_decision_record and other.outline.is_decision_record
+    ):
         return None
     older, newer = sorted((one, other), key=lambda note: note.outline.valid_from)
     if one.outline.type not in TROUBLES and (difference := _disagreement(newer, older)):

@@ -1,5 +1,6 @@
 """The queries behind short ids, the list of projects and the review."""
 
+import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,12 @@ class Outline(NamedTuple):
     valid_from: str
     updated_at: str
     pinned: bool
+    # Where it was imported from, as JSON.
+    source: str | None = None
+
+    @property
+    def is_decision_record(self) -> bool:
+        return self.source is not None and json.loads(self.source).get("reader") == "decision"
 
 
 class Arrow(NamedTuple):

@@ -100,7 +100,8 @@ def checked(script: str, *, may_write: bool = False) -> tuple[str, bool]:
         if word not in _LEADING | _TRAILING | _WRITING:
             raise QueryError(
                 f"{word[:60]} is not allowed here. Check for a typo or a missing comma; only "
-                "queries on the graph run, and a variable of such a name needs `backticks`."
+                "queries on the graph run, and a variable of such a name needs `backticks`. "
+                "In the shell, :schema lists the labels and the link types."
             )
         writes |= word in _WRITING
     return statement, writes

@@ -63,6 +63,12 @@ DIFFERENCES = (
         "MATCH (m:Memory) RETURN COUNT { MATCH (m)--() }",
     ),
     Difference(
+        "Sorting in `WITH`",
+        r"\bWITH\b[^;]*\bORDER\s+BY\b[^;]*\bRETURN\b",
+        "MATCH (m:Memory) WITH m ORDER BY m.created_at RETURN collect(m.title)",
+        "MATCH (m:Memory) WITH m ORDER BY m.created_at LIMIT 1000 RETURN collect(m.title)",
+    ),
+    Difference(
         "A procedure with further clauses",
         r"\bCALL\s+db\.",
         "CALL db.labels() YIELD label RETURN count(label)",

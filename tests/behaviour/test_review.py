@@ -1,5 +1,8 @@
 """Finding twins, rivals, unlinked fixes and stale notes."""
 
+from memorygraph.admin import files
+from tests.repositories import repository
+
 PLANTED = {
     "twin": [
         {"title": "Backups run nightly", "content": "The database is dumped to S3 every night."},
@@ -80,3 +83,13 @@ def test_meaning_finds_a_twin_in_other_words(reader):
     reader.embedded()
     assert found(reader)["twin"][1] == first
     assert found(reader.beside(embeddings=False)) == {}
+
+
+def test_decision_records_are_no_twins_for_sharing_a_template(agent, home):
+    template = "# Use {0}\n\n## Status\n\nAccepted\n\n## Context and Problem Statement\n\n{0}"
+    records = {
+        "docs/adr/0001-dashes.md": template.format("dashes"),
+        "docs/adr/0002-asterisks.md": template.format("asterisks"),
+    }
+    assert files.import_file(agent, repository(home.project, records)).added_memories == 2
+    assert found(agent) == {}

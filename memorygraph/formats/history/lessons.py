@@ -63,6 +63,12 @@ _FIX = _pattern(
     r"|(?:^|: )(?:correct|repair|resolve|prevent|unbreak)\b"
 )
 _FIXES_AN_ISSUE = _pattern(r"(?m)^fix(?:es|ed)?\b")
+# Such as "Fix the docs", "doc fixes" or "docs: fix a link".
+_TEXTS = r"(?:docs?|documentation|docstrings?|changelog|readme|comments?)"
+_MENDS_TEXT = _pattern(
+    rf"^docs?(?:\(.*\))?:|\b{_TEXTS} fix(?:es)?\b"
+    rf"|\bfix\w* (?:the )?{_TEXTS}(?: and\b| for\b|\W*$| \()"
+)
 _FEATURE = _pattern(r"(?:^|: )(?:feat\b|(?:add|implement|introduce|support|document)\b)")
 _REVERT = _pattern(r"(?:^|: )(?:revert|back out)\b")
 
@@ -85,6 +91,8 @@ class Lesson:
         subject = self.commit.subject
         if self.is_revert or self._refers("fixes"):
             return True
+        if _MENDS_TEXT.search(subject):
+            return False
         if _FEATURE.search(subject) and not subject.lower().startswith("fix"):
             return False
         return bool(_FIX.search(subject) or _FIXES_AN_ISSUE.search(self.body))
