@@ -189,6 +189,8 @@ def test_a_write_stands_if_only_the_checkpoint_after_it_fails(home, agents):
     """The engine's log has room, but its file may not grow."""
     window = home.window()
     window.load([{"id": f"old{n}", "content": os.urandom(25_000).hex()} for n in range(400)])
+    # This begins a new journal, so that the journal has room too.
+    window.data("backup")
     home.stop()
     room = (home.data / "graph.lbug").stat().st_size
     daemon_of(window).rlimit(resource.RLIMIT_FSIZE, (room, room))

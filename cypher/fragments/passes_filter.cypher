@@ -17,10 +17,10 @@
 {{existed it}}
   [[ AND it.type IN $memory_types ]]
   [[ AND (it.project IN $projects OR it.project_path IN $projects) ]]
-  [[ AND any(tag IN $tags WHERE tag IN it.tags) ]]
+  [[ AND (it.id IS NULL OR any(tag IN $tags WHERE tag IN it.tags)) ]]
   [[ AND it.importance >= $min_importance ]]
-  [[ AND any(name IN $languages WHERE name IN it.languages) ]]
-  [[ AND any(name IN $frameworks WHERE name IN it.frameworks) ]]
+  [[ AND (it.id IS NULL OR any(name IN $languages WHERE name IN it.languages)) ]]
+  [[ AND (it.id IS NULL OR any(name IN $frameworks WHERE name IN it.frameworks)) ]]
   [[ AND it.confidence >= $min_confidence ]]
   [[ AND it.effectiveness >= $min_effectiveness ]]
   [[ AND it.created_at >= $created_after ]]

@@ -17,8 +17,8 @@
 {{adopted it}} AND {{existed it}}
   [[ AND coalesce(it.project, '') IN $projects ]]
   [[ AND it.type IN $memory_types ]]
-  [[ AND any(tag IN $tags WHERE tag IN it.tags) ]]
-  [[ AND all(tag IN $all_tags WHERE tag IN it.tags) ]]
+  [[ AND (it.id IS NULL OR any(tag IN $tags WHERE tag IN it.tags)) ]]
+  [[ AND (it.id IS NULL OR all(tag IN $all_tags WHERE tag IN it.tags)) ]]
   [[ AND (coalesce(it.source_kind, 'none') = $source OR it.source_name = $source) ]]
   [[ AND coalesce(it.scope, 'project') = $scope ]]
   [[ AND coalesce(it.pinned, false) = $pinned ]]
@@ -28,5 +28,5 @@
   [[ AND it.id IN $among ]]
   [[ AND NOT it.id IN $not_among ]]
   [[ AND {{retired it}} = $is_retired ]]
-  [[ AND all(word IN $words WHERE word IN it.tags
-    OR toLower(it.title + ' ' + it.content + ' ' + coalesce(it.summary, '')) CONTAINS word) ]]
+  [[ AND (it.id IS NULL OR all(word IN $words WHERE word IN it.tags
+    OR toLower(it.title + ' ' + it.content + ' ' + coalesce(it.summary, '')) CONTAINS word)) ]]

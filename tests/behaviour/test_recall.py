@@ -258,3 +258,13 @@ def test_a_language_that_the_model_cannot_read_is_matched_by_words(
     key = reader.store(stored)
     reader.embedded()
     assert (reader.recall(related), reader.recall(unrelated)) == ([key], [])
+
+
+def test_a_filter_on_a_list_holds_for_matches_by_stem(agent):
+    context = {"languages": ["python"], "frameworks": ["flask"]}
+    wanted = agent.store("An otter holt", tags=["river"], context=context)
+    agent.store("An otter pup")
+    assert agent.search("otters", tags=["river"]) == [wanted]
+    for filters in ({"tags": ["river"]}, {"languages": ["python"]}, {"frameworks": ["flask"]}):
+        found = agent.data("search_memories", query="otters", **filters)
+        assert [hit["memory"]["id"] for hit in found["hits"]] == [wanted]
