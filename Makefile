@@ -27,10 +27,13 @@ test: .venv/ready .tools/model .tools/original/ready
 test-faults: .venv/ready .tools/model .tools/original/ready .tools/released/ready
 	.venv/bin/python $(PYTEST) $(FAULTS) $(ARGS)
 
+# FalkorDBLite runs the same queries as FalkorDB, so it gets only the tests of storing and locking.
 test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready \
 		.tools/axe/ready
 	.tools/engines/bin/python $(PYTEST) tests/behaviour tests/engines \
-		--engine falkordblite --engine falkordb --engine bolt $(ARGS)
+		--engine falkordb --engine bolt $(ARGS)
+	.tools/engines/bin/python $(PYTEST) $(addprefix tests/behaviour/test_,memories.py \
+		concurrency.py console.py undo.py) --engine falkordblite $(ARGS)
 
 # CrewAI needs an older `mcp` than we do. The server comes from .venv, as on a user's machine.
 test-sdk: .venv/ready .tools/frameworks/ready .tools/crewai/ready

@@ -37,6 +37,11 @@ def fatal(line, query, *arguments):
 LadybugConnection.run = fatal
 daemon.main()
 """
+OPEN = """
+import pathlib, sys
+from memorygraph.engines.ladybug import Ladybug
+Ladybug(pathlib.Path(sys.argv[1])).close()
+"""
 
 
 def daemon_of(window):
@@ -173,6 +178,22 @@ def test_torn_files(home, agents, torn):
         }[torn]
     )
     assert_whole(home, write_chain(window, 2, ids), agents)
+
+
+def test_a_log_that_is_torn_just_after_any_of_its_pages_opens(home, tmp_path):
+    window = home.window()
+    write_chain(window, 6)
+    daemon = daemon_of(window)
+    daemon.kill()
+    eventually(lambda: not daemon.is_running())
+    log = (home.data / "graph.lbug.wal").read_bytes()
+    ends = range(4096 + 1, len(log), 4096)
+    assert len(ends) > 3
+    for end in ends:
+        copy = tmp_path / f"{end}.lbug"
+        copy.write_bytes((home.data / "graph.lbug").read_bytes())
+        copy.with_suffix(".lbug.wal").write_bytes(log[:end])
+        subprocess.run([sys.executable, "-c", OPEN, copy], check=True)
 
 
 @pytest.mark.parametrize("room", [3000, 30_000], ids=["for the journal", "for the engine"])

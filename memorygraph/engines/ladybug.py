@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from memorygraph.disk import signature
-from memorygraph.engines import ladybug_reader
+from memorygraph.engines import ladybug_log, ladybug_reader
 from memorygraph.engines.base import Engine, RawQuery
 from memorygraph.engines.ladybug_connection import LadybugConnection, bound_raw
 from memorygraph.errors import (
@@ -45,6 +45,7 @@ class Ladybug(Engine):
         self._checkpointing = threading.Lock()
         self._assignments = 0
         self._is_changing = self._is_replaced = False
+        ladybug_log.cut_if_torn(path, self._log)
         try:
             self._database = _opened(str(path), read_only)
         except RuntimeError as error:
