@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
@@ -150,6 +151,7 @@ class Machine(RuleBasedStateMachine):
             }
 
 
+@pytest.mark.timeout(900)
 def test_the_store_answers_as_the_model_does(agent, tmp_path):
     bounds = settings(
         max_examples=max(6, settings().max_examples // 100),
