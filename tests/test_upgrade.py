@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.repositories import git
 from tests.support import COMMAND, Remote, ask, has_all, id_in, serving, tool_path
 
 
@@ -74,6 +75,7 @@ async def test_an_open_window_its_store_its_backup_and_its_keys_go_on(home, inst
 def test_the_hooks_that_it_set_up_still_answer_and_setup_makes_no_second_entry(home, installed):
     settings = home.path / ".claude/settings.json"
     settings.parent.mkdir()
+    git(home.project, "init")
     run(home, installed, "setup", "claude-code", "--yes")
     run(home, installed, "store", "Deploys need the staging flag", "--type", "workflow")
 
