@@ -230,3 +230,4 @@ def test_setup_offers_the_import_and_never_makes_it_unasked(home, repo):
             terminal.sendline("y")
         terminal.expect(pexpect.EOF)
     assert home.window().count() == 1
+    assert "import --git" not in home.run("setup", "codex", "--yes").stderr

@@ -64,6 +64,20 @@ def test_imported_rules_are_refreshed_and_not_repeated_to_a_client_that_loads_th
     assert hook(home, "UserPromptSubmit", prompt="Is lunch served at noon sharp?") == ""
 
 
+def test_a_conflict_that_a_refresh_meets_is_told_once(home, repository):
+    rules = home.project / "AGENTS.md"
+    rules.write_text("# Releases\n\nRelease builds are signed in the pipeline.\n")
+    home.run("import", ".")
+    (key,) = home.window().search("pipeline")
+    home.window().tool("update_memory", memory_id=key, content="Release builds are not signed.")
+    rules.write_text("# Releases\n\nRelease builds are signed by hand.\n")
+    hook(home, "SessionStart")
+    told = eventually(lambda: hook(home, "UserPromptSubmit", prompt="Paint the shed green"))
+    assert told.startswith("MemoryGraph, for the user: ")
+    assert "AGENTS.md" in told
+    assert hook(home, "UserPromptSubmit", prompt="Paint the shed green") == ""
+
+
 def test_the_briefing_keeps_to_its_budget(home):
     window = home.window()
     assert hook(home, "SessionStart") == ""

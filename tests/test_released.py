@@ -11,6 +11,8 @@ from memorygraph.interfaces.mcp.listing import listing
 from scripts import generate
 from tests.support import FIXTURES, ROOT, has_all
 
+SHOP = "example.invalid/team/shop"
+
 
 def interface():
     """One line for each thing that a program may rely on."""
@@ -46,16 +48,33 @@ def test_the_interface_is_the_pinned_one():
     assert set(interface()) == set((FIXTURES / "interface.txt").read_text().splitlines())
 
 
-def test_a_store_of_the_first_format_opens_whole_and_so_does_its_safety_copy(home, agents):
-    with tarfile.open(FIXTURES / "format-1.tar.xz") as archive:
+def unpack(home, name):
+    """Put a release's store in the home folder, and give the records that it must hold."""
+    with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
         archive.extractall(home.path, filter="data")
-    expected = json.loads((home.path / "expected.json").read_text())
+    return json.loads((home.path / "expected.json").read_text())
 
+
+def test_a_store_of_the_first_format_opens_whole_and_so_does_its_safety_copy(home, agents):
+    expected = unpack(home, "format-1")
     agent = agents(home.settings())
     for _ in ("from its file", "from its safety copy"):
         assert has_all(agent.everything(), expected)
         assert agent.recall("nightly warehouse csv")[0] == "legacy-csv-import"
         assert [key["user"] for key in agent.data("list_keys")["keys"]] == ["ana"]
+        agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
+
+
+def test_a_store_of_release_1_1_keeps_its_sources_its_settings_and_its_log(home, agents):
+    expected = unpack(home, "format-1.1")
+    agent = agents(home.settings())
+    for _ in ("from its file", "from its safety copy"):
+        assert has_all(agent.everything(), expected)
+        assert "Keep commit messages short" in agent.tool("briefing")
+        assert len(agent.data("list_commits", projects=[SHOP])["commits"]) == 2
+        assert agent.data("project_status", project=SHOP)["off"]
+        (deleted,) = agent.data("preview_undo")["brought_back"]
+        assert deleted["title"] == "Invoices round half up"
         agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
 
 

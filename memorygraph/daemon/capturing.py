@@ -46,6 +46,13 @@ def follow(call: Call, home: Path, project: list[str], event: Event, notes: str)
     return said
 
 
+def forget(home: Path, project: list[str], event: Event) -> None:
+    """Drop the notes on a conversation, so that nothing up to this event is captured later."""
+    if project:
+        file = progress.file_of(home, event.conversation, Path(project[-1]))
+        _worker.submit(file.unlink, missing_ok=True)
+
+
 def finish(seconds: float) -> None:
     """Wait until the events so far are recorded."""
     futures.wait([_worker.submit(lambda: None)], seconds)

@@ -63,7 +63,7 @@ class Checkout:
         found: list[str] = []
         for name in files[:MAX_FILES]:
             inner = within(self._root, self._root, name)
-            if inner and recorded.get(name) != "":
+            if inner and "*" not in name and recorded.get(name) != "":
                 with suppress(OSError):
                     found += self._changes_to(inner, memory, recorded)
         # A commit may itself have removed some of its files.

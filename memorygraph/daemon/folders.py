@@ -9,7 +9,15 @@ from memorygraph import errors, projects
 # These must work on a damaged store, or come in thousands, and have no use for a project.
 WITHOUT_PROJECT = ("health", "check", "reindex", "import_records", "apply_change", "export_page")
 # These can give a folder its first memory.
-FOUNDING = ("store_memory", "put_memory", "update_memory", "import_records", "apply_change")
+FOUNDING = (
+    "store_memory",
+    "put_memory",
+    "update_memory",
+    "import_records",
+    "apply_change",
+    "write_sources",
+    "rename_project",
+)
 
 
 class Folders:

@@ -68,8 +68,12 @@ def answer(
         there["conversation"] = uuid.uuid5(uuid.NAMESPACE_URL, event.conversation).hex
         window = Window(backend, caller | there, deadline)
         if switch.is_off(window.call):
+            capturing.forget(settings.home, project, event)
             return ""
-        text = notes.tell(window, settings.home, event)
+        warnings = ""
+        if project and event.kind in ("start", "prompt") and not event.agent:
+            warnings = sources.take_warnings(settings.home, project[-1])
+        text = f"{notes.tell(window, settings.home, event)}\n{warnings}".strip()
         if event.kind == "start":
             text = f"{text}\n{switch.renamed(window.call, project)}".strip()
         return capturing.follow(window.call_unhurried, settings.home, project, event, text)
@@ -142,7 +146,7 @@ class Window:
     def briefing(self) -> Briefing:
         return self.ask("briefing", Briefing, {})
 
-    def refresh_imports(self) -> None:
+    def refresh_imports(self, home: Path) -> None:
         """Bring the project's imported files up to date, in the background."""
 
         def ask(operation: str, arguments: Mapping[str, Any], *_: object) -> Any:
@@ -150,7 +154,8 @@ class Window:
 
         def refresh() -> None:
             try:
-                sources.refresh(ask, self._caller, str(self._git.root))
+                report = sources.refresh(ask, self._caller, str(self._git.root))
+                sources.keep_warnings(home, self._project[-1], report)
             except Exception:
                 log.exception("The imported files of %s could not be read again", self._folder)
 

@@ -20,7 +20,7 @@ class Source(Protocol):
 
     def briefing(self) -> Briefing: ...
 
-    def refresh_imports(self) -> None: ...
+    def refresh_imports(self, home: Path) -> None: ...
 
     def on_text(self, text: str, files: list[str], is_error: bool) -> Notes: ...
 
@@ -35,7 +35,7 @@ def tell(source: Source, home: Path, event: Event) -> str:
         so_far.touch(files)
     if event.kind == "start":
         text = _opening(source.briefing(), home, event)
-        source.refresh_imports()
+        source.refresh_imports(home)
         return text
     if event.kind == "prompt":
         found = source.on_text(_shortened(event.text), so_far.files, is_error=False)

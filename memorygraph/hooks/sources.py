@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from memorygraph.disk import make_private_dir, replacing
 from memorygraph.errors import ValidationError
 from memorygraph.formats import detection
 from memorygraph.formats.foreign import instructions
@@ -15,6 +16,9 @@ from memorygraph.formats.sources import digests, following, stored
 from memorygraph.formats.sources.places import Place
 from memorygraph.models.records import Memory
 from memorygraph.models.sources import ImportReport
+from memorygraph.replies import wording
+
+MAX_WARNINGS = 3
 
 # Given an operation, its arguments, the caller, and whether the answer is wanted as text.
 Ask = Callable[[str, Mapping[str, Any], Mapping[str, Any], bool], Any]
@@ -71,6 +75,27 @@ def refresh(ask: Ask, caller: Mapping[str, Any], folder: str) -> ImportReport:
     return plan.report
 
 
+def keep_warnings(home: Path, root: str, report: ImportReport) -> None:
+    """Keep what a refresh has to tell a person, since nobody sees it run."""
+    if warnings := [*report.conflicts, *report.refused][:MAX_WARNINGS]:
+        file = _warnings_file(home, root)
+        make_private_dir(file.parent)
+        with replacing(file) as out:
+            for warning in warnings:
+                out.write(f"MemoryGraph, for the user: {wording.line(warning, 400)}\n")
+
+
+def take_warnings(home: Path, root: str) -> str:
+    """Give the kept warnings, once."""
+    file = _warnings_file(home, root)
+    try:
+        text = file.read_text(encoding="utf-8")
+        file.unlink()
+    except FileNotFoundError:
+        return ""
+    return text
+
+
 def is_already_loaded(client: str, folder: str, shown: Mapping[str, Any]) -> bool:
     """Tell whether a client has a memory's text anyway, from the instruction files that it loads.
 
@@ -90,6 +115,10 @@ def is_already_loaded(client: str, folder: str, shown: Mapping[str, Any]) -> boo
             if memory.content in _texts(place.path_of(name), tool in _FOLLOW_INCLUDES):
                 return True
     return False
+
+
+def _warnings_file(home: Path, root: str) -> Path:
+    return home / "conversations" / f"import-{digests.digest(root)}.txt"
 
 
 def _texts(file: Path, with_includes: bool) -> set[str]:

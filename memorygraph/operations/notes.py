@@ -56,7 +56,11 @@ def notes_on_files(context: Context, request: requests.NotesOnFiles) -> Notes:
     mending = among._replace(is_captured=True, memory_types=[MemoryType.FIX])
     listing = search.listing_files(reader, list(names), mending, NOTES_ON_A_FILE)
     fixes = files.weightiest(reader.memories(key for key, _ in listing).values())
-    return _notes(reader, [*curated, *fixes[:FIXES_OF_A_FILE]], among, request)
+    # A fix that was made on two branches is told once.
+    by_title: dict[str, Memory] = {}
+    for fix in fixes:
+        by_title.setdefault(fix.title, fix)
+    return _notes(reader, [*curated, *list(by_title.values())[:FIXES_OF_A_FILE]], among, request)
 
 
 @read(uses="keywords")

@@ -8,6 +8,7 @@ from memorygraph.models.records import Memory
 from memorygraph.store import search
 from memorygraph.store.reader import Reader
 from memorygraph.store.search import Filter
+from memorygraph.text import globs
 
 # Of each file's memories, only this many of the latest count.
 LATEST = 30
@@ -33,16 +34,26 @@ def spellings(files: Iterable[str], roots: Sequence[str]) -> dict[str, str]:
 
 
 def about(reader: Reader, names: dict[str, str], among: Filter, limit: int) -> list[Memory]:
-    """The memories that list a file, the most important first, and then those that mention it."""
+    """The memories about a file: those that list it, mention it, or have a pattern for it."""
     listing = search.listing_files(reader, list(names), among, limit)
     listed = reader.memories(key for key, _ in listing)
     # A name such as "test" or "build" is more often just a word.
     paths = {path.casefold().lstrip("./") for path in names.values() if "." in path or "/" in path}
     terms = dict.fromkeys(paths, 1.0)
     mentions = search.by_keywords(reader, terms, among, limit) if terms else []
+    others = [mention.id for mention in mentions] + _by_pattern(reader, names, among)[:limit]
     return [
         *sorted(listed.values(), key=lambda memory: -memory.importance),
-        *reader.memories(mention.id for mention in mentions if mention.id not in listed).values(),
+        *reader.memories(key for key in others if key not in listed).values(),
+    ]
+
+
+def _by_pattern(reader: Reader, names: dict[str, str], among: Filter) -> list[str]:
+    paths = set(names.values())
+    return [
+        key
+        for key, pattern in search.listing_patterns(reader, among, MAX_ROWS)
+        if any(globs.matches(pattern, path) for path in paths)
     ]
 
 

@@ -153,15 +153,15 @@ class Vectors:
 
     def _fail(self, name: str, error: Exception) -> None:
         reason = " ".join(str(error).split())[:300]
+        advice = "check the network, or set MEMORY_EMBEDDING_MODEL to a folder"
+        if isinstance(error, ImportError):
+            advice = "install that package, if there is one for this Python and system"
         with self._changed:
             if self._closed or self.name != name:
                 return
             log.warning("Embedding with %s failed: %s", name, reason)
             self.model, self._loaded_by = None, 0.0
-            self.state = (
-                f"unavailable, so recall uses keywords: {name}: {reason} "
-                "(check the network, or set MEMORY_EMBEDDING_MODEL to a folder)"
-            )
+            self.state = f"unavailable, so recall uses keywords: {name}: {reason} ({advice})"
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._closed or self.name != name, RETRY_SECONDS)
 

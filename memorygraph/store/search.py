@@ -190,6 +190,12 @@ def listing_files(
     return [(row["id"], row["name"]) for row in found]
 
 
+def listing_patterns(reader: Reader, among: Filter, limit: int) -> list[tuple[str, str]]:
+    """The memories that list patterns as their files, once with each pattern."""
+    found = reader.session.run("search/listing_patterns", limit=limit, **among._asdict())
+    return [(row["id"], row["pattern"]) for row in found]
+
+
 def _best(reader: Reader, query: str, among: Filter, limit: int, **arguments: Any) -> list[Row]:
     """Run a ranking query for its `limit` best rows that pass, however narrow the filter."""
     session, limit = reader.session, min(limit, EVERYTHING)

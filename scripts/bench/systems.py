@@ -33,8 +33,8 @@ class System:
         self.home = home
         self.env = os.environ | {"HOME": str(home), "HF_HOME": str(WORK / "hub")}
         self.env |= {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
-        self.env.pop("PYTHONDONTWRITEBYTECODE", None)
-        self.env.pop("MEMORYGRAPH_HOME", None)
+        for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONPATH", "MEMORYGRAPH_HOME"):
+            self.env.pop(name, None)
         self.ids: dict[str, str] = {}
         self.start_seconds = 0.0
 

@@ -107,6 +107,18 @@ def test_nothing_is_kept_in_a_project_that_is_switched_off(talk):
     assert talk.agent.count() == 0
 
 
+def test_a_commit_made_while_it_was_off_is_not_caught_up_with(talk, home):
+    one = talk()
+    one.ask()
+    talk.agent.data("switch_project", off=True)
+    write(home.project, {"db.py": "TIMEOUT = 5\n"})
+    git(home.project, "commit", "--all", "--message", "Fix the hang when the database is locked")
+    one.passes("git commit")
+    talk.agent.data("switch_project", off=False)
+    one.passes("git status")
+    assert kept(talk, "fix") == []
+
+
 def test_a_handoff_opens_the_next_conversation_on_its_branch(talk, home):
     one = talk()
     one.start()

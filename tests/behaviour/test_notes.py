@@ -90,6 +90,22 @@ def test_a_large_project_does_not_push_a_small_one_out(agent):
     assert read(agent, "app.py") == [note]
 
 
+def test_a_rule_is_told_for_the_files_that_its_pattern_matches(agent):
+    agent.store("A note about no file")
+    key = agent.store("Name every key", context={"files_involved": ["db/**/*.{sql,py}"]})
+    assert read(agent, "web/a.sql") == []
+    assert read(agent, "db/old/a.sql") == [key]
+
+
+def test_a_fix_that_was_committed_twice_is_told_once(agent):
+    fix = {"type": "fix", "context": {"files_involved": ["app.py"]}}
+    agent.load(
+        here(agent, name, "Fix the hang", source={"kind": "commit", "name": name}, **fix)
+        for name in ("a1", "b2")
+    )
+    assert len(read(agent, "app.py")) == 1
+
+
 def test_a_text_is_told_once_to_each_context(agent):
     key = agent.store(SIGNING, type="decision", context={"files_involved": ["sign.sh"]})
     assert ids(tell(agent, "SessionStart")) == [key]

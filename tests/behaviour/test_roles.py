@@ -185,6 +185,7 @@ def test_any_arguments_to_any_operation_stay_within_the_role(agent, team, role):
         )
 
     keys, untouched = secrets(), [agent.memory(key) for key in hidden]
+    committed = set()
 
     def attempt(name, arguments):
         before, sequence = texts(agent), agent.kept.sequence
@@ -194,6 +195,7 @@ def test_any_arguments_to_any_operation_stay_within_the_role(agent, team, role):
             assert not isinstance(error, BackendError), (name, arguments)
         if agent.kept.sequence == sequence:
             return
+        committed.add(name)
         assert bo.identity.may(all_operations()[name].role) and role != "reader"
         for key, now in texts(agent).items():
             assert now >= before.get(key, set()), (name, arguments)
@@ -218,6 +220,7 @@ def test_any_arguments_to_any_operation_stay_within_the_role(agent, team, role):
     for name in all_operations().keys() - set(FOR_CREDENTIALS):
         with pytest.raises(AccessError):
             bo.call(name, {})
+    assert role == "reader" or {"store_memory", "update_memory", "import_records"} <= committed
     assert secrets() == keys
     if has_tenants:
         assert [agent.memory(key) for key in hidden] == untouched

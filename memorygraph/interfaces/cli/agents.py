@@ -188,7 +188,10 @@ def briefing(client: Client, project: str | None, as_json: bool) -> None:
     elif text := client.text("briefing", {"project": project}):
         output.reply(text)
     else:
-        output.note("This project has no memories yet.")
+        output.note(
+            "There is nothing to tell here. A briefing leaves out commits and what was captured; "
+            "`memorygraph list` shows every memory."
+        )
 
 
 COMMANDS = (setup, hook, briefing)

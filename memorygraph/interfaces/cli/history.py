@@ -7,7 +7,7 @@ import click
 
 from memorygraph import projects
 from memorygraph.client.client import Client
-from memorygraph.errors import ValidationError
+from memorygraph.errors import NotFoundError, ValidationError
 from memorygraph.interfaces import output
 
 if TYPE_CHECKING:
@@ -56,12 +56,17 @@ def offer_import(client: Client, *, may_ask: bool) -> None:
     root = importing.root_of(Place(tuple(names)))
     if not root or "git_commit" not in projects.head(root):
         return
+    try:
+        if client.call("list_commits", {"projects": names})["commits"]:
+            return
+    except NotFoundError:
+        # A team server of release 1.0 cannot keep commits.
+        return
+    question = "Fill the memory from this repository's history (its latest 2,000 commits)?"
     if not may_ask:
         output.note("To fill the memory from this repository's history: memorygraph import --git")
-    elif not client.call("list_commits", {"projects": names})["commits"]:
-        question = "Fill the memory from this repository's history (its latest 2,000 commits)?"
-        if click.confirm(question, True, err=True):
-            bring_in(client, root)
+    elif click.confirm(question, True, err=True):
+        bring_in(client, root)
 
 
 def bring_in(
