@@ -252,9 +252,9 @@ class Recall:
 
     def _ranked(self) -> list[str]:
         """Best first. Of equals the newer leads, then the order of ids."""
-        newest = sorted(
-            sorted(self._parts),
-            key=lambda k: self._facts[k].valid_from if k in self._facts else "",
-            reverse=True,
-        )
-        return sorted(newest, key=lambda key: -round(self._score(key), 6))
+
+        def rank(key: str) -> tuple[float, str]:
+            facts = self._facts.get(key)
+            return round(self._score(key), 6), facts.valid_from if facts else ""
+
+        return sorted(sorted(self._parts), key=rank, reverse=True)

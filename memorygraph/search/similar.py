@@ -21,6 +21,8 @@ MAX_TERMS = 24
 POSTINGS_BUDGET = 1500
 CANDIDATES = 10
 SHOWN = 3
+# Embedding more of a new text than this would keep the reply waiting after the write is done.
+EMBEDDED_CHARACTERS = 250
 
 
 class Similar:
@@ -38,7 +40,7 @@ class Similar:
         new = Note.of(_outline(memory))
         ids = [key for key in self._candidates(reader, new) if key not in ignored]
         others = [Note.of(outline) for outline in tending.outlines_of(reader, ids)]
-        # Embedding takes longer than the write, so it is done only if the words leave a chance.
+        # Embedding is the costly step, so it is done only if the words leave a chance.
         others = [other for other in others if comparing.judge(new, other, 0.7, ())]
         cosines = _cosines(reader, new, others, model) if others and model else {}
         troubles = [o.outline.id for o in others if o.outline.type in comparing.TROUBLES]
@@ -75,7 +77,7 @@ def _cosines(reader: Reader, new: Note, others: list[Note], model: "Model") -> d
     stored = tending.first_vectors(reader, [other.outline.id for other in others])
     if not stored:
         return {}
-    _, own = model.passages(new.outline.title, new.outline.opening)[0]
+    _, own = model.passages("", new.text[:EMBEDDED_CHARACTERS])[0]
     return {
         key: model.calibrated(sum(a * b for a, b in zip(own, vector, strict=True)))
         for key, vector in stored.items()

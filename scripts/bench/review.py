@@ -26,7 +26,7 @@ def run() -> Json:
             client.call(
                 "import_records", {"records": hooks.records(project, folder / project, memories)}
             )
-        hooks._await_vectors(client)
+        hooks.await_vectors(client)
         result = {"Default settings": _score(client, cases)}
         client.caller["embeddings"] = False
         return result | {"Embeddings off": _score(client, cases)}
