@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memorygraph.admin.setup.jsonc import Document
+from memorygraph.hooks.capture import choice
 from tests.support import COMMAND
 
 COMMENTED = """// My servers
@@ -108,7 +109,7 @@ def test_a_file_that_cannot_be_parsed_stops_everything(home, text):
 
 def test_the_web_hook_installs_only_in_a_remote_environment(home):
     home.run("setup", "claude-code-web", "--yes", code=2)
-    home.run("setup", "claude-code-web", "--yes", "--source", "git+file:///it's here")
+    home.run("setup", "claude-code-web", "--yes", "--capture", "--source", "git+file:///it's here")
     hooks = json.loads((home.project / ".claude/settings.json").read_text())["hooks"]
     # This stands in for Python, and makes an environment whose pip "installs" the checkout.
     (python := home.path / "bin/python3").parent.mkdir()
@@ -128,6 +129,7 @@ def test_the_web_hook_installs_only_in_a_remote_environment(home):
         command, shell=True, env=env | {"CLAUDE_CODE_REMOTE": "true"}, input=b"{}", check=True
     )
     assert (home.path / "source").read_text() == "git+file:///it's here\n"
+    assert choice.read(home.path / ".memorygraph").capture
     assert "memorygraph" in json.loads((home.path / ".claude.json").read_text())["mcpServers"]
 
 

@@ -185,7 +185,7 @@ class ListChanges(ChooseChanges):
 
 
 class Logged(Result):
-    """One change. If it is about one memory, that is its `subject`."""
+    """One change. If it is about one memory, that is its `subject`, and an edit has `fields`."""
 
     id: str
     at: Instant
@@ -197,6 +197,7 @@ class Logged(Result):
     deleted: int
     links: int
     subject: Named | None = None
+    fields: list[str] = []
     is_undone: bool
 
 

@@ -106,10 +106,31 @@ def _logged(context: Context, among: Filter, limit: int, offset: int = 0) -> lis
         writes, _ = changes.writes(reader, among._replace(changes=deletions), EVERYTHING)
         for removed in restoring.removed_by(context.space.backups, writes).values():
             titles = {memory.id: memory.title for memory in removed.memories} | titles
+    edits = [change.id for change in found if change.subject and not change.deleted]
+    fields = _edited_fields(context, among._replace(changes=edits)) if edits else {}
     for change in found:
+        change.fields = fields.get(change.id, [])
         if change.subject:
             change.subject = Named(id=change.subject.id, title=titles.get(change.subject.id, ""))
     return found
+
+
+def _edited_fields(context: Context, among: Filter) -> dict[str, list[str]]:
+    """For each change that edited one memory, the names of the fields that it changed."""
+    reader = context.reader
+    writes, _ = changes.writes(reader, among, EVERYTHING)
+    replaced = {
+        (key, step.before): write.change
+        for write in writes
+        for key, step in write.touched.memories.items()
+        if step.before
+    }
+    visible = reader.titles([], also=[key for key, _ in replaced])
+    fields = {}
+    for version in reader.versions(list(visible)):
+        if change := replaced.get((version.memory.id, version.memory.version)):
+            fields[change] = [name for name in version.changed if name != "updated_by"]
+    return fields
 
 
 def _about(touched: Touched, memory: str) -> Touched:

@@ -70,7 +70,7 @@ def detail(found: Detail) -> str:
             "get_related_memories pages through them",
         ),
         "Earlier versions": (
-            [_version(v) for v in reversed(found.versions)],
+            [_version(v, found.memory) for v in reversed(found.versions)],
             "use as_of to read one",
         ),
         "Ended or future relationships": (
@@ -131,10 +131,11 @@ def _link(link: Relationship, found: Detail) -> str:
     return f"- {', '.join(filter(None, facts))} [link {wording.key(link.id)}]"
 
 
-def _version(version: Version) -> str:
+def _version(version: Version, current: Memory) -> str:
     memory = version.memory
+    merged = "" if memory.created_at == current.created_at else "(merged in) "
     return (
         f"- Version {memory.version}, until {wording.time(version.replaced_at)}: "
-        f"{wording.title(memory, 200)}\n  {line(memory.content, 600)}\n"
+        f"{merged}{wording.title(memory, 200)}\n  {line(memory.content, 600)}\n"
         f"  (importance {memory.importance}; tags: {line(', '.join(memory.tags)) or 'none'})"
     )

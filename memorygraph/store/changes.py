@@ -84,7 +84,8 @@ def doomed(reader: Reader, change: Change) -> Change | None:
 def add(reader: Reader, write: Write) -> None:
     touched = write.touched
     stored = sum(step.before is None for step in touched.memories.values())
-    subjects = list(touched.memories) or touched.deleted
+    linked = [step.ends[0] for step in touched.links.values()]
+    subjects = list(touched.memories) or touched.deleted or linked
     row = {
         **write.model_dump(exclude={"touched"}),
         "stored": stored,

@@ -22,6 +22,26 @@ def has_journal(agent):
     return agent.service.space.backups is not None
 
 
+def test_the_log_says_what_an_edit_changed_and_where_a_link_begins(agent):
+    cache, pool = agent.store("Cache for a minute", title="Cache"), agent.store("Pool")
+    agent.tool("update_memory", memory_id=cache, content="Cache for an hour")
+    agent.tool("update_memory", memory_id=cache, pinned=True)
+    agent.link(pool, "DEPENDS_ON", cache)
+    assert [
+        (c["subject"]["title"], c["fields"]) for c in agent.data("list_changes")["changes"]
+    ] == [
+        ("Pool", []),
+        ("Cache", ["pinned"]),
+        ("Cache", ["content"]),
+        ("Pool", []),
+        ("Cache", []),
+    ]
+
+    agent.data("merge_memories", memory_id=cache, others=[pool])
+    history = agent.tool("get_memory", memory_id=cache, include_history=True)
+    assert history.count("(merged in)") == history.count("(merged in) Pool") == 1
+
+
 def test_each_undo_goes_one_change_further_back(agent):
     states = [state(agent)]
 

@@ -21,12 +21,14 @@ if [ ! -x "$place/bin/memorygraph" ]; then
     python3 -m venv "$place" >&2 || exit 0
     "$place/bin/pip" install --quiet -- {source} >&2 || exit 0
 fi
-"$place/bin/memorygraph" setup claude-code --yes --protocol none >&2
+"$place/bin/memorygraph" setup claude-code --yes {options} >&2
 exec "$place/bin/memorygraph" hook
 """
 
 
-def add(changes: Changes, project: Path, source: str) -> None:
+def add(changes: Changes, project: Path, source: str, options: list[str]) -> None:
+    """The `options` are those that `setup claude-code` gets in the remote environment."""
+
     def register(text: str) -> str:
         line = f'sh "$CLAUDE_PROJECT_DIR"/{SCRIPT}'
         hook = {"type": "command", "command": line, "timeout": INSTALL_SECONDS}
@@ -34,7 +36,8 @@ def add(changes: Changes, project: Path, source: str) -> None:
         hooks.register(document, "SessionStart", {"hooks": [hook]}, _OURS)
         return document.text
 
-    changes.edit(project / SCRIPT, lambda _: _INSTALLER.format(source=shlex.quote(source)))
+    script = _INSTALLER.format(source=shlex.quote(source), options=shlex.join(options))
+    changes.edit(project / SCRIPT, lambda _: script)
     changes.edit(project / SETTINGS, register)
 
 

@@ -86,7 +86,10 @@ def setup(
         if remove:
             web.remove(plan.changes, plan.project)
         elif source:
-            web.add(plan.changes, plan.project, source)
+            options = ["--protocol", timing or "none"]
+            options += ["--capture"] if captures else []
+            options += [] if allow else ["--no-allow"]
+            web.add(plan.changes, plan.project, source, options)
         else:
             raise click.UsageError("Give --source: the git URL or path to install from.")
     elif name and not plan.places(name):

@@ -153,7 +153,7 @@ def _described(change: Json) -> str:
     kinds = ("stored", "edited", "deleted")
     parts = [f"{numbers.memories(change[kind])} {kind}" for kind in kinds if change[kind]]
     if change["subject"]:
-        parts = [_quoted(change["subject"])]
+        parts = [_quoted(change["subject"]), *change["fields"]]
     if change["links"]:
         parts.append(numbers.counted(change["links"], "link"))
     name = _NAMES.get(change["operation"], change["operation"])

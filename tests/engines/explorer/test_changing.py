@@ -1,5 +1,7 @@
 """Writing, editing, linking, reviewing and undoing."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.engines.explorer.steps import (
@@ -49,15 +51,24 @@ def test_a_memory_from_its_writing_to_its_deletion_and_back(page, explorer, wind
     expect(page.locator(".above")).not_to_contain_text("retired")
 
     press(page, "Replace")
-    field(page, "Title").fill("Deploy on Mondays")
+    field(page, "Content").fill("Deploy on Mondays")
     submit(page, "Save")
     expect(heading(page)).to_have_text("Deploy on Mondays")
     expect(page.locator("#list a", has_text="Fridays")).to_contain_text("superseded")
     press(page, "Delete")
     expect(rows(page)).to_have_text(["Deploy on Fridays"])
-    press(page, "Undo")
+    expect(page.locator("#toast")).to_contain_text("Undo")
+    page.keyboard.press("Control+z")
     expect(heading(page)).to_have_text("Deploy on Mondays")
     expect(page.locator(".links")).to_contain_text("This replacesDeploy on Fridays")
+
+    press(page, "Unpin")
+    expect(page.locator("#toast")).to_contain_text("Undo")
+    page.locator("input[type=date]").fill("2020-01-01")
+    expect(page.locator("#toast")).not_to_contain_text("Undo")
+    press(page, "Now")
+    page.get_by_role("link", name="Changes").click()
+    expect(page.locator(".log li").first).to_contain_text("pinned")
 
 
 def test_no_edit_is_lost(page, explorer, window):
@@ -74,6 +85,7 @@ def test_no_edit_is_lost(page, explorer, window):
         "Be patient",
     )
 
+    expect(page.locator("#toast")).to_contain_text("Check that the summary still fits")
     expect(page.locator(".text")).to_have_text("Wait 10 seconds")
     page.get_by_text("changed content").click()
     press(page, "Edit")
@@ -114,6 +126,9 @@ def test_linking_reads_as_a_sentence_and_links_only_what_was_chosen(page, explor
     choose(page, "Connections leak")
     press(page, "Link")
     field(page, "Find a memory").fill("close the cursor")
+    page.keyboard.press("Escape")
+    press(page, "Link (draft)")
+    field(page, "Find a memory").focus()
     expect(page.locator(".choices .title")).to_have_text(
         ["Close the cursor", "Close the cursor again"]
     )
@@ -137,6 +152,7 @@ def test_linking_reads_as_a_sentence_and_links_only_what_was_chosen(page, explor
     page.get_by_role("radio", name="Close the cursor again").check()
     submit(page, "Merge")
     expect(rows(page)).to_have_text(["Close the cursor", "Connections leak"])
+    expect(page.locator("summary")).to_have_text([re.compile("merged in “Close the cursor again”")])
 
 
 def test_findings_are_settled_and_changes_undone(page, explorer, window):

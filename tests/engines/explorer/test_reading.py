@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.engines.explorer.steps import check_accessibility, choose, heading, press, rows
+from tests.repositories import change, git, repository
 
 MARKUP = '<img src=x onerror="window.hacked=1"> [go](javascript:alert(1)) ![](http://127.0.0.1:9/x)'
 TRACE = 'Traceback (most recent call last):\n  File "shop/__init__.py", line 3\n    pay(**order)'
@@ -163,3 +164,23 @@ def test_text_stays_text_in_any_window_and_by_keyboard(page, explorer, window):
         assert page.evaluate("document.documentElement.scrollWidth") == width
     page.emulate_media(color_scheme="dark")
     check_accessibility(page)
+
+
+def test_an_imported_history_is_browsed_by_its_source_and_its_dates(page, explorer, home):
+    repo = repository(home.project)
+    for n in range(40):
+        change(repo, f"Fix the leak in worker {n}", [f"worker_{n}.py"], "2024-01-01")
+    change(repo, "Share one socket between workers", ["shop/__init__.py"], "2024-02-01")
+    git(repo, "revert", "--no-edit", "HEAD", date="2024-03-01", landed="2024-03-01")
+    home.run("import", "--git")
+    page.goto(explorer.url)
+    page.get_by_label("Source").select_option(label="commits (42)")
+    expect(page.locator("#pager")).to_contain_text("1–30 of 42")
+
+    choose(page, "Share one socket between workers")
+    expect(page.locator(".about")).to_contain_text("shop/__init__.py")
+    expect(page.locator("[data-key=notices]")).to_contain_text("Superseded on 2024-03-01 by Revert")
+    check_accessibility(page)
+    page.locator("input[type=date]").fill("2024-02-15")
+    expect(page.locator("#pager")).to_contain_text("of 41")
+    expect(page.locator("[data-key=notices]")).to_contain_text("Will be superseded on 2024-03-01")

@@ -50,7 +50,7 @@ export const link = (source, type, target, more = {}) =>
   change(
     "create_relationship",
     { from_memory_id: source, relationship_type: type, to_memory_id: target, ...more },
-    "Linked.",
+    type === "REPLACES" ? "Linked. The replaced memory is now superseded." : "Linked.",
   );
 
 export const merge = (kept, other) =>

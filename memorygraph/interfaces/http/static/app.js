@@ -58,6 +58,11 @@ addEventListener("keydown", (event) => {
   $("#search").select();
 });
 
+addEventListener("keydown", (event) => {
+  const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
+  if (isUndo && !event.target.closest("input, textarea, dialog")) $("#toast .undo")?.click();
+});
+
 takeToken();
 onUpdate(draw);
 update();

@@ -34,9 +34,9 @@ export function write(replaced) {
     project: [ALL_PROJECTS, NO_PROJECT].includes(project) ? "" : project,
   };
   const initial = replaced
-    ? { ...valuesOf(replaced), summary: "", valid_from: "", valid_until: "" }
+    ? { ...valuesOf(replaced), title: "", summary: "", valid_from: "", valid_until: "" }
     : blank;
-  openDialog({
+  const form = openDialog({
     title: replaced ? `Replace “${replaced.title}” with a new memory` : "New memory",
     verb: "Save",
     draft,
@@ -63,6 +63,7 @@ export function write(replaced) {
       go(toMemory(id));
     },
   });
+  form.elements.title.placeholder = "The first line of the content";
 }
 
 // An edit sends only the fields that differ from its `base`, the version on which it was begun.
@@ -82,8 +83,10 @@ export function revise(memory) {
 
   async function submit(values) {
     const mine = names.filter((name) => values[name] !== base.shown[name]);
+    const hasOldSummary = values.summary && mine.includes("content") && !mine.includes("summary");
+    const done = hasOldSummary ? "Saved. Check that the summary still fits the content." : "Saved.";
     try {
-      await edit(memory, { ...changesTo(values, mine), version: base.version }, "Saved.");
+      await edit(memory, { ...changesTo(values, mine), version: base.version }, done);
     } catch (error) {
       if (error.status !== 409) throw error;
       const { memory: latest } = await call("get_memory", {

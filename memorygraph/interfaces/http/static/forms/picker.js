@@ -46,6 +46,11 @@ export function picker(own, query = "") {
   }
 
   function onkeydown(event) {
+    if (event.key === "Escape") {
+      // A search box would only empty itself.
+      event.preventDefault();
+      box.closest("dialog").close();
+    }
     if (event.key !== "Enter" && event.key !== "ArrowDown") return;
     event.preventDefault();
     results.querySelector("input")?.focus();

@@ -5,6 +5,7 @@ import { call } from "../api.js";
 import { minute } from "../dates.js";
 import { button, el } from "../dom.js";
 import { openDialog } from "../forms/dialog.js";
+import { FIELDS } from "../forms/fields.js";
 import { mayChange, state } from "../state.js";
 import { counted, memories, spaced } from "../words.js";
 import { showMore } from "./links.js";
@@ -37,8 +38,10 @@ export function changes({ changes: log, limit }) {
   ];
 }
 
+const label = (name) => FIELDS[name]?.label.toLowerCase() ?? spaced(name);
+
 function row(entry) {
-  const { subject, stored, edited, deleted, links } = entry;
+  const { subject, fields, stored, edited, deleted, links } = entry;
   const name =
     subject &&
     (deleted && !edited
@@ -46,7 +49,7 @@ function row(entry) {
       : mention(subject.id, subject.title || "a memory that is gone"));
   const sizes = [
     stored && `${memories(stored)} stored`,
-    edited && `${memories(edited)} edited`,
+    edited && (fields.map(label).join(", ") || `${memories(edited)} edited`),
     deleted && `${memories(deleted)} deleted`,
     links && counted(links, "link"),
   ];

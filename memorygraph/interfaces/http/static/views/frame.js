@@ -122,7 +122,9 @@ function toast() {
     { id: "toast", role: "status", "data-key": "toast" },
     text && [
       el("span", {}, text),
-      change && action("Undo", () => undo(change), { "data-key": change.id }),
+      change &&
+        mayChange() &&
+        action("Undo", () => undo(change), { class: "undo", "data-key": change.id }),
       button("×", () => update({ toast: null }), { "aria-label": "Close this message" }),
     ],
   );

@@ -67,7 +67,8 @@ function nothingFound({ near }) {
   ];
 }
 
-function pager({ total, offset, memories: listed }) {
+function pager({ total: matching, offset, memories: listed, named }) {
+  const total = Math.max(matching, named.length);
   const page = pageNumber(state.view);
   const last = Math.max(1, Math.ceil(total / PAGE));
   const turn = (label, to, isPossible) =>

@@ -65,6 +65,12 @@ export function overview({ project, briefing, decisions, total }) {
 function waysIn() {
   return [
     el("p", {}, "Run one of these in a project's folder. What it stores appears here at once."),
+    state.viewer.user &&
+      el(
+        "p",
+        {},
+        "First point the command at this server: set MEMORY_BACKEND to cloud, MEMORYGRAPH_API_URL to this address, and MEMORYGRAPH_API_KEY to your key.",
+      ),
     el(
       "dl",
       { class: "commands" },

@@ -8,6 +8,7 @@ import { counted, memories } from "../words.js";
 import { action, facts, faint, heading, kind, mention } from "./parts.js";
 
 const HEADINGS = { twin: "Twins", rival: "Rivals", fix: "A likely fix", stale: "May be stale" };
+const DISMISSED = "Dismissed. The command “memorygraph review --dismissed” still shows it.";
 
 export function review({ findings, total, reviewed, without_meaning }) {
   if (!findings)
@@ -39,7 +40,7 @@ function finding(found) {
       el("p", { class: "verbatim" }, memory.text),
       mayChange() && isPair && el("div", { class: "row" }, waysToKeep(memory, other).map(settle)),
     );
-  const dismiss = ["Dismiss", () => change("dismiss_finding", { ids: found.ids }, "Dismissed.")];
+  const dismiss = ["Dismiss", () => change("dismiss_finding", { ids: found.ids }, DISMISSED)];
   return el(
     "div",
     { class: "card finding", "data-key": found.ids.join() },

@@ -22,16 +22,25 @@ const RESTORED = [
 ];
 
 export function versions({ memory, versions: earlier }) {
-  const edits = earlier.map((version, n) =>
-    entry(version, earlier[n + 1]?.memory ?? memory, memory),
-  );
-  return edits.length > 0 && section("Versions", edits.reverse());
+  // A merge puts the other memory's texts among the versions, after the one that it ended.
+  const edits = [];
+  for (const version of earlier) {
+    if (version.memory.created_at === memory.created_at) edits.push({ ...version, merged: [] });
+    else edits.at(-1)?.merged.push(version.memory);
+  }
+  const entries = edits.map((each, n) => entry(each, edits[n + 1]?.memory ?? memory, memory));
+  return entries.length > 0 && section("Versions", entries.reverse());
 }
 
-function entry({ memory: old, replaced_at }, next, current) {
+function whatHappened(changed, merged) {
+  if (merged.length) return `merged in “${merged.at(-1).title}”`;
+  const labels = changed.map((name) => FIELDS[name].label.toLowerCase());
+  return labels.length ? `changed ${labels.join(", ")}` : "confirmed";
+}
+
+function entry({ memory: old, replaced_at, merged }, next, current) {
   const [before, after] = [valuesOf(old), valuesOf(next)];
   const changed = Object.keys(FIELDS).filter((name) => before[name] !== after[name]);
-  const what = changed.map((name) => FIELDS[name].label.toLowerCase()).join(", ");
   const by = next.updated_by ? ` by ${next.updated_by}` : "";
   const bringBack = () =>
     edit(
@@ -42,7 +51,11 @@ function entry({ memory: old, replaced_at }, next, current) {
   return el(
     "details",
     { class: "card", "data-key": old.version },
-    el("summary", {}, `${minute(replaced_at)}${by}: ${what ? `changed ${what}` : "confirmed"}`),
+    el("summary", {}, `${minute(replaced_at)}${by}: ${whatHappened(changed, merged)}`),
+    merged.map(({ title, content }) => [
+      el("h3", {}, `Merged in: ${title}`),
+      el("p", { class: "verbatim" }, content),
+    ]),
     changed.map((name) => [el("h3", {}, FIELDS[name].label), compare(before[name], after[name])]),
     mayChange() &&
       changed.some((name) => RESTORED.includes(name)) &&
