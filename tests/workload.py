@@ -57,7 +57,7 @@ def answers(agent, seed=0, steps=150):
     }
     for name in chance.choices(list(makers), [9, 7, 2, 2, 1, 6, 2, 2, 2, 1, 1, 1], k=steps):
         arguments = makers[name]()
-        if name == "recall_memories" and agent.settings.embeddings:
+        if name in ("store_memory", "recall_memories") and agent.settings.embeddings:
             agent.embedded()
         try:
             answer = agent.text(name, arguments)

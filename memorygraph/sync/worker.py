@@ -85,7 +85,9 @@ class Sync:
                 self._pushed.set()
 
     def _push(self) -> None:
-        waiting = list(self._store.read(self.waiting).items())
+        # The write that woke this round may not have been committed yet.
+        with self._store.db.writing:
+            waiting = list(self._store.read(self.waiting).items())
         for at in range(0, len(waiting), BATCH):
             batch = dict(waiting[at : at + BATCH])
             self._remote.send(_pushing(batch))

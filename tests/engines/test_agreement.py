@@ -4,15 +4,13 @@ import itertools
 import json
 import random
 import uuid
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import neo4j
 import pytest
 
 from memorygraph.admin import files
-from memorygraph.engines import opening
 from tests import workload
-from tests.support import raw
 
 OTHERS = ["falkordblite", "bolt", "falkordb"]
 
@@ -67,9 +65,10 @@ def test_the_cypher_export_loads_into_a_bolt_server(agent, homes, empty, agents,
     agent.store("'; MATCH (n) DELETE n; //\n\\u0027 \\ \" \x1b\u2028 $rows 🧠", importance=1e-7)
     files.export(agent, tmp_path / "all.cypher", "cypher")
     config = homes("bolt").settings(**empty("bolt"))
-    with closing(opening.connect(config.location)) as engine:
+    server = config.location
+    with neo4j.GraphDatabase.driver(server.uri, auth=(server.user, server.password)) as driver:
         for line in (tmp_path / "all.cypher").read_text().splitlines():
-            raw(engine, line.removesuffix(";"))
+            driver.execute_query(line.removesuffix(";"), database_=server.database)
     loaded = agents(config)
     assert json.dumps(loaded.everything()) == json.dumps(agent.everything())
     assert loaded.recall("cache") == agent.recall("cache") != []

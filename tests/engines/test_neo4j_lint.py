@@ -2,10 +2,17 @@
 
 import json
 import subprocess
+from itertools import product
 from pathlib import Path
 
 from memorygraph import catalogue
 from tests.support import tool_path
+
+# Of each of these groups of parameters, a query is given exactly one.
+ONE_OF = [
+    ("by_created", "by_valid_from", "by_updated", "by_importance", "by_title"),
+    ("rising", "falling"),
+]
 
 
 def compiled(query):
@@ -13,7 +20,12 @@ def compiled(query):
     slots = {"link_type": "SOLVES", "link_types": ":SOLVES|CAUSES"}
     given = {name: slots.get(kind.kind, "") for name, kind in query.parameters.items()}
     nulls = {name: None for name, kind in query.parameters.items() if kind.nullable}
-    return {s.text for each in (given, given | nulls) for s in catalogue.statements(query, each)}
+    groups = [group for group in ONE_OF if group[0] in given]
+    texts = set()
+    for arguments, chosen in product((given, given | nulls), product(*groups)):
+        choice = {name: name in chosen or None for group in groups for name in group}
+        texts |= {statement.text for statement in catalogue.statements(query, arguments | choice)}
+    return texts
 
 
 def test_every_statement_passes_in_cypher_5_and_25():

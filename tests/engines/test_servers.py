@@ -26,7 +26,7 @@ STRANGERS = (
 @on_servers
 def test_two_clients_make_no_cycle_and_lose_no_edit(homes, engine, agents):
     pair = [agents(homes(name).settings(**engine)) for name in "ab"]
-    ids = [pair[0].store(f"Note {n}") for n in range(21)]
+    ids = [pair[0].store(f"Note {n}", title="Note") for n in range(21)]
     together = threading.Barrier(2)
 
     def work(side):
@@ -36,13 +36,14 @@ def test_two_clients_make_no_cycle_and_lose_no_edit(homes, engine, agents):
             with suppress(RelationshipError):
                 pair[side].link(ends[0], "CAUSES", ends[1])
             together.wait(20)
-            pair[side].tool("update_memory", memory_id=ids[20], **{("title", "content")[side]: n})
+            field = ("title", "content")[side]
+            pair[side].tool("update_memory", memory_id=ids[20], **{field: f"{field} {n}"})
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(work, [0, 1]))
     assert len(pair[1].everything()["links"]) == 10
     memory = pair[0].memory(ids[20])
-    assert (memory["title"], memory["content"], memory["version"]) == ("9", "9", 21)
+    assert (memory["title"], memory["content"], memory["version"]) == ("title 9", "content 9", 21)
     assert [pair[0].store("Walrus")] == pair[1].recall("walrus")
 
 
