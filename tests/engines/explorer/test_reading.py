@@ -183,4 +183,4 @@ def test_an_imported_history_is_browsed_by_its_source_and_its_dates(page, explor
     check_accessibility(page)
     page.locator("input[type=date]").fill("2024-02-15")
     expect(page.locator("#pager")).to_contain_text("of 41")
-    expect(page.locator("[data-key=notices]")).to_contain_text("Will be superseded on 2024-03-01")
+    expect(page.locator("[data-key=notices]")).not_to_contain_text("Superseded")
