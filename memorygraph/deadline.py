@@ -5,8 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from weakref import WeakSet
 
 from memorygraph.errors import StoppedError
+
+WATCH_SECONDS = 0.1
 
 
 class Deadline:
@@ -26,13 +30,18 @@ class Deadline:
     def limit(self, seconds: float) -> None:
         """Allow this much time from now on."""
         self._seconds, self._end = seconds, time.monotonic() + seconds
+        _watcher().add(self)
 
     def cancel(self) -> None:
         """Stop the work. Any thread may call this."""
-        with self._lock:
-            self.cancelled.set()
-            for interrupt in self._interrupts:
-                interrupt()
+        self.cancelled.set()
+        self.interrupt_if_over()
+
+    def interrupt_if_over(self) -> None:
+        if self.cancelled.is_set() or self.remaining <= 0:
+            with self._lock:
+                for interrupt in self._interrupts:
+                    interrupt()
 
     def check(self) -> None:
         """Raise `StoppedError` if the work should not go on."""
@@ -46,7 +55,7 @@ class Deadline:
 
     @contextmanager
     def interrupted_by(self, interrupt: Callable[[], object]) -> Iterator[None]:
-        """Have a function called if the request is cancelled during the block."""
+        """Have a function called if the request is cancelled, or runs out of time, in the block."""
         with self._lock:
             self._interrupts.append(interrupt)
         try:
@@ -55,3 +64,29 @@ class Deadline:
         finally:
             with self._lock:
                 self._interrupts.remove(interrupt)
+
+
+class _Watcher:
+    """One thread for all the deadlines that have a limit, for as long as they are in use."""
+
+    def __init__(self) -> None:
+        self._deadlines: WeakSet[Deadline] = WeakSet()
+        self._lock = threading.Lock()
+        threading.Thread(target=self._watch, name="deadlines", daemon=True).start()
+
+    def add(self, deadline: Deadline) -> None:
+        with self._lock:
+            self._deadlines.add(deadline)
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(WATCH_SECONDS)
+            with self._lock:
+                deadlines = list(self._deadlines)
+            for deadline in deadlines:
+                deadline.interrupt_if_over()
+
+
+@cache
+def _watcher() -> _Watcher:
+    return _Watcher()

@@ -14,8 +14,6 @@ from memorygraph.engines.base import RawQuery, Row, T
 from memorygraph.errors import BackendError, QueryError
 from memorygraph.models.results import Table
 
-_LONGEST_TIMEOUT_SECONDS = 86_400
-
 
 class LadybugConnection:
     """`on_assignments` is told how many properties each query overwrites."""
@@ -34,9 +32,8 @@ class LadybugConnection:
             if not values and text.startswith("MATCH"):
                 # Only a statement with parameters is prepared once and kept.
                 values = {"unused": 0}
-            seconds = min(deadline.remaining, _LONGEST_TIMEOUT_SECONDS)
-            self._connection.set_query_timeout(max(1, int(1000 * seconds) + 1))
             try:
+                # With the engine's own timeout, a query runs in another thread and takes longer.
                 with deadline.interrupted_by(self._connection.interrupt):
                     result = self._connection.execute(text, values)
             except RuntimeError as error:

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from memorygraph.models import fields
-from memorygraph.models.kinds import SOLVING
+from memorygraph.models.kinds import REPLACING, SOLVING
 from memorygraph.models.records import Memory
 from memorygraph.models.results import Near
-from memorygraph.search import comparing, graph
+from memorygraph.search import comparing
 from memorygraph.search.comparing import Note, Verdict
+from memorygraph.search.graph import Neighbourhood
 from memorygraph.search.keywords import Keywords
 from memorygraph.store import search, tending
 from memorygraph.store.reader import Reader
@@ -40,16 +41,22 @@ class Similar:
         new = Note.of(_outline(memory))
         ids = [key for key in self._candidates(reader, new) if key not in ignored]
         others = [Note.of(outline) for outline in tending.outlines_of(reader, ids)]
-        # Embedding is the costly step, so it is done only if the words leave a chance.
+        # Even with a close meaning, the words leave the rest no chance.
         others = [other for other in others if comparing.judge(new, other, 0.7, ())]
-        cosines = _cosines(reader, new, others, model) if others and model else {}
-        troubles = [o.outline.id for o in others if o.outline.type in comparing.TROUBLES]
-        solved = {step.to_memory_id for step in reader.steps_at(troubles, SOLVING)}
-        verdicts = (comparing.judge(new, o, cosines.get(o.outline.id), solved) for o in others)
-        ranked = sorted(filter(None, verdicts), key=lambda verdict: -verdict.score)
-        found = [_near(verdict, memory.id) for verdict in ranked]
-        replaced = graph.replaced(reader, [near.id for near in found])
-        return [near for near in found if near.id not in replaced][:SHOWN]
+        graph = Neighbourhood(reader, SOLVING | REPLACING)
+        replaced = graph.successors(other.outline.id for other in others)
+        others = [other for other in others if other.outline.id not in replaced]
+        solved = {other.outline.id for other in others if graph.fixes(other.outline.id)}
+
+        def judged(cosines: dict[str, float]) -> list[Verdict]:
+            verdicts = (comparing.judge(new, o, cosines.get(o.outline.id), solved) for o in others)
+            return sorted(filter(None, verdicts), key=lambda verdict: -verdict.score)
+
+        found = judged({})
+        # Embedding takes longer than the write, so it is done only if the words show nothing.
+        if not found and others and model:
+            found = judged(_cosines(reader, new, others, model))
+        return [_near(verdict, memory.id) for verdict in found[:SHOWN]]
 
     def _candidates(self, reader: Reader, new: Note) -> list[str]:
         common = self._common.setdefault(reader.session.sees, set())
