@@ -8,12 +8,14 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
 from memorygraph import wire
+from memorygraph.catalogue import Query
 from memorygraph.deadline import Deadline
 from memorygraph.errors import StoppedError
 from memorygraph.models import DatabaseConnectionError
@@ -172,6 +174,15 @@ def test_a_suspended_daemon_is_named_and_the_request_is_dropped(home):
     finally:
         daemon.send_signal(signal.SIGCONT)
     assert window.count() == 0
+
+
+def test_a_running_query_is_interrupted_at_its_deadline(agent):
+    endless = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a * b % 7)"
+    deadline = Deadline()
+    with closing(agent.kept.db.engine.connect()) as line:
+        deadline.limit(0.3)
+        with pytest.raises(StoppedError, match="stopped after"):
+            line.run(Query("endless", "", "", {}, (endless,)), {}, deadline)
 
 
 def test_a_window_calls_in_parallel_and_a_cancelled_write_that_waits_is_not_carried_out(home):

@@ -48,6 +48,8 @@ class Caller(BaseModel):
     allow_cycles: bool = False
     embeddings: bool = False
     embedding_model: str | None = None
+    # False if the answer to a write has no place for similar memories.
+    wants_advice: bool = True
 
     @property
     def tenant(self) -> Identity | None:

@@ -124,7 +124,7 @@ def _write(job: Job, operation: Operation, request: Request) -> Result:
 
 def _begin_advice(job: Job, operation: Operation, request: Request) -> Future[list[Near]] | None:
     """Look for advice beside the write, in the state that comes before it."""
-    if not (advise := operation.advise):
+    if not (advise := operation.advise) or not job.caller.wants_advice:
         return None
     has_begun = threading.Event()
 

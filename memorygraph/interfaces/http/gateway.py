@@ -43,6 +43,7 @@ class Visitor:
     identity: Identity | None
     request_id: str = ""
     project: str = ""
+    wants_advice: bool = True
 
     def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
         return self.send(operation, arguments)["result"]
@@ -59,8 +60,8 @@ class Visitor:
         if operation not in all_operations():
             # The daemon has messages of its own, such as `stop`, which no role check would see.
             raise NotFoundError(f"There is no operation {operation[:100]!r}.")
-        caller, who = self.gateway.client.caller, self.identity
-        path = named_path(arguments)
+        caller = self.gateway.client.caller | {"wants_advice": self.wants_advice}
+        who, path = self.identity, named_path(arguments)
         if who:
             # A stranger's paths are only names: nothing on this machine is looked at for them.
             caller = caller | {"folder": None, "project": [self.project] if self.project else []}

@@ -70,7 +70,16 @@ _ONE = "/memories/{memory_id}"
 _LINK = "/relationships/{relationship_id}"
 # The order matters: an id would match anything.
 VIEWS = [
-    View("POST", "/memories", "store_memory", "Store a memory", rest.Memory, memory, 201),
+    View(
+        "POST",
+        "/memories",
+        "store_memory",
+        "Store a memory",
+        rest.Memory,
+        memory,
+        201,
+        wants_advice=False,
+    ),
     View("GET", "/memories", "search_memories", "Search or list", rest.SearchResult, hits),
     View("GET", "/memories/recall", "recall_memories", "Recall", rest.SearchResult, hits),
     View(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -26,11 +27,13 @@ class View(NamedTuple):
     shape: Callable[[Visitor, Json, Any], object] = lambda _, __, result: result
     status: int = 200
     fixed: Json = {}
+    wants_advice: bool = True
 
     def route(self, prefix: str = "") -> Route:
         async def endpoint(request: Request) -> Response:
             arguments = await self._arguments(request) | request.path_params | self.fixed
-            return await run_in_threadpool(self._answer, request.state.visitor, arguments)
+            visitor = replace(request.state.visitor, wants_advice=self.wants_advice)
+            return await run_in_threadpool(self._answer, visitor, arguments)
 
         # An id may have any character, a slash included.
         path = prefix + self.path.replace("}", ":path}")
