@@ -159,6 +159,11 @@ async def at_size(corpus: Corpus, size: int) -> Json:
     file.write_text(json.dumps(_export(corpus.documents, size)))
     queries = [query["text"] for query in corpus.queries[:SAMPLE]]
     try:
+        # A store that does not know its model's weights yet would not believe the lent vectors.
+        async with system.running():
+            await system.recall("warm")
+            await system.settle()
+        system.stop()
         system.env["MEMORY_EMBEDDINGS"] = "off"
         began = time.perf_counter()
         system.cli("import", str(file))
