@@ -161,6 +161,9 @@ def test_a_stale_port_that_another_program_has_is_not_believed(home):
         address = {"token": "x", "pid": 1, "port": silent.getsockname()[1]}
         (folder / wire.ADDRESS_FILE).write_text(json.dumps(address))
         assert home.window().count() == 0
+        silent.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            silent.accept()
 
 
 def test_a_suspended_daemon_is_named_and_the_request_is_dropped(home):

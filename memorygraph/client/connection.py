@@ -213,6 +213,10 @@ def _start(settings: Settings, caller: dict[str, Any]) -> Connection:
     if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
         log.replace(log.with_suffix(".old"))
     log.touch(mode=0o600)
+    # A killed daemon's address would look alive once the new one holds the lock. Windows refuses
+    # this while another client is reading the file.
+    with suppress(PermissionError):
+        (settings.run_dir / wire.ADDRESS_FILE).unlink(missing_ok=True)
     with log.open("ab") as output:
         process = spawning.spawn(settings, output)
     # Collect it when it ends, so that it leaves no zombie behind.

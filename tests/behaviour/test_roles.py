@@ -127,7 +127,7 @@ def values(schema, definitions, known):
         return st.sampled_from(schema["enum"])
     if "properties" in schema:
         fields = {
-            name: by_name(name, known) or values(field, definitions, known)
+            name: field_values(name, field, definitions, known)
             for name, field in schema["properties"].items()
         }
         required = {name: fields.pop(name) for name in schema.get("required", [])}
@@ -143,14 +143,14 @@ def values(schema, definitions, known):
     }.get(schema.get("type"), st.sampled_from([*known, "ana", "rival", "note", "x" * 600]))
 
 
-def by_name(name, known):
+def field_values(name, schema, definitions, known):
     if name.endswith(("_at", "_from", "_until")) or name in ("since", "at", "as_of", "timestamp"):
         return st.sampled_from(["0001-01-02T00:00Z", "2024-01-01", "9999-12-30"])
     if name == "relationship_type":
         return st.just("CAUSES")
     if name == "id" or name.endswith(("memory_id", "relationship_id")):
         return st.sampled_from([*known, *known, "new", "", "two\nlines"])
-    return None
+    return values(schema, definitions, known)
 
 
 def texts(agent):
