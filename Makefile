@@ -9,23 +9,24 @@ CLIENTS = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini
 PIP = -m pip install --quiet --disable-pip-version-check
 UV = .venv/bin/uv
 PYTEST = -m pytest --numprocesses 2
-# The slow tests, which kill daemons, damage files, fill limits and install packages.
-FAULTS = $(addprefix tests/test_,faults.py recovery.py safety.py limits.py migrate.py \
-	packaging.py upgrade.py)
+# These tests kill daemons, damage files, fill limits, start servers and install packages.
+SLOW = $(addprefix tests/test_,faults.py recovery.py safety.py limits.py migrate.py \
+	packaging.py upgrade.py daemon.py serve.py cloud.py) \
+	$(addprefix tests/behaviour/test_,roles.py model.py)
 # The commit of release 1.0.0.
 RELEASED = 377ab03
 
-.PHONY: demo test test-faults test-engines test-sdk test-clients test-windows lint docs bench \
+.PHONY: demo test test-slow test-engines test-sdk test-clients test-windows lint docs bench \
 	bench-engines soak fuzz lock
 
 demo: .venv/ready
 	.venv/bin/python -m scripts.demo
 
 test: .venv/ready .tools/model .tools/original/ready
-	.venv/bin/python $(PYTEST) $(addprefix --ignore ,$(FAULTS)) $(ARGS)
+	.venv/bin/python $(PYTEST) $(addprefix --ignore ,$(SLOW)) $(ARGS)
 
-test-faults: .venv/ready .tools/model .tools/original/ready .tools/released/ready
-	.venv/bin/python $(PYTEST) $(FAULTS) $(ARGS)
+test-slow: .venv/ready .tools/model .tools/original/ready .tools/released/ready
+	.venv/bin/python $(PYTEST) $(SLOW) $(ARGS)
 
 # FalkorDBLite runs the same queries as FalkorDB, so it gets only the tests of storing and locking.
 test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready \
