@@ -23,6 +23,7 @@ from memorygraph.daemon import routing
 from memorygraph.daemon.service import Service
 from memorygraph.deadline import Deadline
 from memorygraph.errors import from_wire
+from memorygraph.hooks import history
 from memorygraph.hooks.capture import background
 from memorygraph.interfaces.http import credentials
 from memorygraph.repository import projects
@@ -162,6 +163,7 @@ class Agent(Window):
     def rested(self):
         """Wait until no chore is under way."""
         background.finish(60)
+        history.finish(60)
         eventually(lambda: not self.service.housekeeping.is_working)
 
     def shut(self):

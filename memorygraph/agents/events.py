@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from memorygraph.history.edits import Edit
 from memorygraph.models.fields import UNSTORABLE
 
 Kind = Literal["start", "prompt", "file", "intent", "command", "call", "compact", "stop", "end"]
@@ -57,6 +58,8 @@ class Event:
     has_failed: bool = False
     files: tuple[str, ...] = ()
     is_edit: bool = False
+    # What an edit replaces, as far as the client tells.
+    edits: tuple[Edit, ...] = ()
     # On a `stop`: a hook asked for the turn that ends here, so no further one can be asked for.
     is_extra_turn: bool = False
     # Only in a transcript: when it happened, and on which branch. An edit's `text` is its diff.

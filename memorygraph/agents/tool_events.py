@@ -5,10 +5,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from memorygraph.agents.events import Event
+from memorygraph.agents.events import Event, Json, text_in
+from memorygraph.history.edits import Edit
 from memorygraph.rules import shell
 
 MAX_FILES = 20
+MAX_EDITS = 100
 # An error is looked for in this much of the output's end.
 TAIL_CHARACTERS = 8000
 
@@ -32,20 +34,76 @@ _FAILURE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$", re.MULTILINE)
+_PATCHED = re.compile(r"^\*\*\* (\w+ File|Move to): (.+?)\s*$", re.MULTILINE)
+_HUNK = re.compile(r"^@@(.*)$", re.MULTILINE)
 
 
 def touched(base: Event, *paths: str, is_edit: bool) -> Event | None:
     """Files were read or edited. The event has their absolute paths."""
-    files = [os.path.normpath(Path(base.folder, path)) for path in paths if path]
+    files = [_absolute(base, path) for path in paths if path]
     if not files:
         return None
     return replace(base, kind="file", files=tuple(files[:MAX_FILES]), is_edit=is_edit)
 
 
-def patched(base: Event, patch: str) -> Event | None:
-    """A patch in the format of the `apply_patch` tool was applied."""
-    return touched(base, *_PATCHED.findall(patch), is_edit=True)
+def edited(base: Event, path: str, given: Json, *, is_made: bool = True) -> Event | None:
+    """An edit tool was `given` one replacement, a list of them, or a file's whole text."""
+    listed = given.get("edits") or given.get("replacements")
+    parts = listed if isinstance(listed, list) else [given]
+    edits = [
+        Edit(
+            text_in(part, "filePath") or path,
+            text_in(part, "old_string", "oldString", "old_str"),
+            text_in(part, "new_string", "newString", "new_str", "content", "contents", "file_text"),
+            any(part.get(name) for name in ("replace_all", "replaceAll", "allow_multiple")),
+        )
+        for part in parts
+        if isinstance(part, dict)
+    ]
+    return _with_edits(base, [path, *(edit.path for edit in edits)], edits, is_made)
+
+
+def patched(base: Event, patch: str, *, is_made: bool = True) -> Event | None:
+    """A patch in the format of the `apply_patch` tool."""
+    _, *parts = _PATCHED.split(patch.replace("\r\n", "\n"))
+    paths: list[str] = []
+    edits = []
+    for verb, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        # The changes to a file that is moved come after its new name.
+        edits += _hunks(paths[-1] if verb == "Move to" and paths else path, body)
+        paths.append(path)
+    return _with_edits(base, paths, edits, is_made)
+
+
+def _hunks(path: str, body: str) -> list[Edit]:
+    _, *parts = _HUNK.split(f"@@\n{body}")
+    edits = []
+    for anchor, hunk in zip(parts[::2], parts[1::2], strict=True):
+        lines = [line for line in hunk.strip("\n").split("\n") if not line.startswith("***")]
+        old = "\n".join(line[1:] for line in lines if not line.startswith("+"))
+        new = "\n".join(line[1:] for line in lines if not line.startswith("-"))
+        if old:
+            edits.append(Edit(path, old, new, anchor=anchor.strip()))
+    return edits
+
+
+def _with_edits(base: Event, paths: list[str], edits: list[Edit], is_made: bool) -> Event | None:
+    edits = [
+        edit._replace(
+            path=_absolute(base, edit.path),
+            old=edit.old.replace("\r\n", "\n"),
+            new=edit.new.replace("\r\n", "\n"),
+            is_made=is_made,
+        )
+        for edit in edits
+        if edit.path
+    ]
+    base = replace(base, edits=tuple(edits[:MAX_EDITS]))
+    return touched(base, *dict.fromkeys(paths), is_edit=True)
+
+
+def _absolute(base: Event, path: str) -> str:
+    return os.path.normpath(Path(base.folder, path))
 
 
 def intended(base: Event, command: str) -> Event | None:

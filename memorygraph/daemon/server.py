@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 # The shortest limit on a socket's path among Linux, macOS and the BSDs, with room to spare.
 MAX_SOCKET_PATH = 100
 TICK_SECONDS = 0.1
-# How long the last events of a conversation may take to be captured when the daemon leaves.
+# How long the last events and commits may take to be stored when the daemon leaves.
 CAPTURE_SECONDS = 5
 QUIET_SECONDS = 1.0
 # The client that started us gets this long to connect, however short the idle time is.
@@ -239,9 +239,11 @@ class Daemon:
             for deadline in list(self._under_way):
                 deadline.cancel()
             if self._service:
+                from memorygraph.hooks import history
                 from memorygraph.hooks.capture import background
 
                 background.finish(CAPTURE_SECONDS)
+                history.finish(CAPTURE_SECONDS)
                 self._service.check_files()
                 # Closing writes to the files, which must not happen to someone else's.
                 if not self._service.is_replaced:

@@ -14,6 +14,8 @@ from memorygraph.disk import make_private_dir
 from memorygraph.models.records import Memory
 
 RECENT_FILES = 8
+# Each read adds to the allowance, so that any 40 reads cost fewer than 5,000 characters of history.
+MOST_ALLOWANCE, ALLOWANCE_PER_READ = 1600, 80
 KEPT_SECONDS = 30 * 86400
 
 # Tools run in parallel, and so do their hooks.
@@ -23,7 +25,7 @@ _lock = threading.Lock()
 class Conversation(BaseModel):
     """A subagent has a context of its own, and so counts as another conversation."""
 
-    # The version of each memory whose text it has been given.
+    # The version of each memory whose text it has been given, by its id or its commit.
     told: dict[str, int] = {}
     # The same for those that its briefings and handoffs have named.
     briefed: dict[str, int] = {}
@@ -31,12 +33,16 @@ class Conversation(BaseModel):
     broken: set[str] = set()
     # The latest comes last.
     files: list[str] = []
+    # The characters that history may still take when a file is read.
+    allowance: int = MOST_ALLOWANCE
+    # The notes on edits that were not ready in time. They go with the next answer.
+    late: list[str] = []
 
     def knows(self, memory: Memory) -> bool:
-        return self.told.get(memory.id) == memory.version
+        return self.told.get(memory.commit or memory.id) == memory.version
 
     def hear(self, memories: Sequence[Memory]) -> None:
-        self.told |= {memory.id: memory.version for memory in memories}
+        self.told |= {memory.commit or memory.id: memory.version for memory in memories}
 
     def touch(self, files: Sequence[str]) -> None:
         self.files = [*(old for old in self.files if old not in files), *files][-RECENT_FILES:]

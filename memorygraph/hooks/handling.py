@@ -11,7 +11,7 @@ from typing import Any
 
 from memorygraph.agents import DEFAULT_CLIENT, clients
 from memorygraph.agents.events import Event, clean, text_in
-from memorygraph.hooks import guard, imported_files, notes, opening, tool_calls
+from memorygraph.hooks import guard, history, imported_files, notes, opening, tool_calls
 from memorygraph.hooks.capture import background, prompts
 from memorygraph.models.projects import AboutProject
 from memorygraph.models.requests import Nothing
@@ -87,6 +87,7 @@ def handle(window: Window, event: Event, chosen: HookSettings) -> str:
         parts.append(opening.text(window, event, handoffs, chosen.briefing_size))
         parts.append(_rename_hint(window) if chosen.briefing_size != 0 else "")
         imported_files.refresh_later(window)
+        history.catch_up_later(window)
     elif event.kind == "prompt":
         parts.append(guard.request_for_a_rule(window, event))
     elif event.kind == "stop":

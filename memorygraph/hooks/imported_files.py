@@ -77,7 +77,7 @@ def refresh(store: StoreClient, project: Project) -> ImportReport:
         of_files, with_commit = fingerprints
         # What a checkout lacks may turn out to be deleted after its next pull.
         plan.ledger.fingerprint = with_commit if plan.behind else of_files
-        stored.write(store, project, plan.change, plan.ledger, lambda _: None)
+        stored.write(store, project, plan.change, plan.ledger, lambda _: None, is_requested=False)
     plan.report.refused = importing.refusals(reading)
     return plan.report
 

@@ -1,14 +1,17 @@
 """Decides what an event is told: often nothing, and never the same text twice."""
 
 import os
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from memorygraph.agents.events import Event
-from memorygraph.hooks import conversation
+from memorygraph.history.edits import Edit
+from memorygraph.hooks import conversation, history
+from memorygraph.hooks.conversation import ALLOWANCE_PER_READ, MOST_ALLOWANCE, Conversation
 from memorygraph.hooks.imported_files import is_already_loaded
 from memorygraph.models.projects import AboutProject
 from memorygraph.models.requests import NotesOnFiles, NotesOnText
-from memorygraph.models.results import Notes
+from memorygraph.models.results import Note, Notes
 from memorygraph.operations.notes import notes_on_files, notes_on_text
 from memorygraph.operations.projects import project_status
 from memorygraph.operations.runtime.calls import call
@@ -21,26 +24,57 @@ SHOWN = 3
 # Of a longer prompt or output, the first third of this and the last two thirds are read.
 MAX_CHARACTERS = 18_000
 MAX_FILES = 20
+EXPLAINED_FILES = 4
+# With the start of the hook, that is under half a second.
+EDIT_SECONDS = 0.4
+
+_workers = ThreadPoolExecutor(2 * (EXPLAINED_FILES + 1), "edits")
 
 
 def for_event(window: Window, event: Event) -> str:
     files = [str(Path(event.folder, name))[:4000] for name in event.files[:MAX_FILES]]
+    late: list[str] = []
     with conversation.opened(window.settings.home, event) as so_far:
         if event.kind == "compact" or event.is_after_compaction:
             so_far.told.clear()
+        if event.kind in ("prompt", "file", "command"):
+            late, so_far.late = so_far.late, []
         so_far.touch(files)
+    text = ""
     if event.kind == "prompt" or event.has_failed:
-        text = _shortened(event.text)
-        asked = NotesOnText(text=text, files=so_far.files, is_error=event.has_failed)
+        asked = NotesOnText(
+            text=_shortened(event.text), files=so_far.files, is_error=event.has_failed
+        )
         subject = "on such an error" if event.has_failed else "that match this prompt"
-        return _news(window, event, subject, call(window, notes_on_text, asked))
-    if files:
-        names = wording.line(", ".join(Path(name).name for name in files), 100)
-        return _news(window, event, f"on {names}", _on_files(window, files))
-    return ""
+        text = _news(window, event, subject, call(window, notes_on_text, asked))
+    elif files and event.is_edit:
+        text = _on_edit(window.unhurried(), event, files)
+    elif files:
+        text = _on_files(window, event, files)
+    return "\n".join(filter(None, [text, *late]))
 
 
-def _on_files(window: Window, files: list[str]) -> Notes:
+def _on_edit(window: Window, event: Event, files: list[str]) -> str:
+    """An edit does not wait long. What is ready only afterwards is told with the next event."""
+    by_file: dict[str, list[Edit]] = {}
+    for edit in event.edits:
+        by_file.setdefault(edit.path, []).append(edit)
+    jobs = [_workers.submit(_on_files, window, event, files)]
+    for name, edits in list(by_file.items())[:EXPLAINED_FILES]:
+        jobs.append(_workers.submit(history.reasons_for, window, event, Path(name), edits))
+
+    def keep(job: Future[str]) -> None:
+        if text := job.result():
+            with conversation.opened(window.settings.home, event) as so_far:
+                so_far.late.append(text)
+
+    done, waiting = wait(jobs, EDIT_SECONDS)
+    for job in waiting:
+        job.add_done_callback(keep)
+    return "\n".join(filter(None, (job.result() for job in jobs if job in done)))
+
+
+def _on_files(window: Window, event: Event, files: list[str]) -> str:
     asked: dict[Project, tuple[Window, list[str]]] = {}
     for name in files:
         for there in _windows_for(window, Path(name)):
@@ -48,8 +82,9 @@ def _on_files(window: Window, files: list[str]) -> Notes:
     found = Notes(notes=[])
     for project, (there, names) in asked.items():
         if project == window.project or not call(there, project_status, AboutProject()).off:
-            found.add(call(there, notes_on_files, NotesOnFiles(files=names)))
-    return found
+            found.add(call(there, notes_on_files, NotesOnFiles(files=names, is_edit=event.is_edit)))
+    listed = wording.line(", ".join(Path(name).name for name in files), 100)
+    return _news(window, event, f"on {listed}", found)
 
 
 def _windows_for(window: Window, file: Path) -> list[Window]:
@@ -72,8 +107,24 @@ def _news(window: Window, event: Event, subject: str, found: Notes) -> str:
     with conversation.opened(window.settings.home, event) as so_far:
         new = [note for note in unloaded if not so_far.knows(note.memory)]
         new.sort(key=lambda note: note.memory.id in found.unmerged)
-        so_far.hear([note.memory for note in new[:SHOWN]])
-    return notes.listed(found.model_copy(update={"notes": new[:SHOWN]}), subject)
+        new = new[:SHOWN]
+        if event.kind == "file" and not event.is_edit:
+            new = _affordable(so_far, found, new, subject)
+        so_far.hear([note.memory for note in new])
+    return notes.listed(found.model_copy(update={"notes": new}), subject)
+
+
+def _affordable(so_far: Conversation, found: Notes, new: list[Note], subject: str) -> list[Note]:
+    """Drop the commits that a read cannot pay for. What was stored on purpose is always told."""
+    so_far.allowance = min(MOST_ALLOWANCE, so_far.allowance + ALLOWANCE_PER_READ)
+    commits = [note for note in new if note.memory.commit and not note.memory.pinned]
+    while commits:
+        cost = len(notes.listed(found.model_copy(update={"notes": commits}), subject))
+        if cost <= so_far.allowance:
+            so_far.allowance -= cost
+            break
+        new.remove(commits.pop())
+    return new
 
 
 def _shortened(text: str) -> str:

@@ -29,6 +29,8 @@ TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
 FIXES = (MemoryType.FIX, MemoryType.SOLUTION)
 # It marks a person's lasting instruction, of whatever type.
 RULE_TAG = "rule"
+# Of the memories of commits, these are told when one of their files is read.
+REVERT_TAG, SECURITY_TAG = "revert", "security"
 
 
 class RelationshipType(StrEnum):

@@ -60,6 +60,10 @@ class Ledger(BaseModel):
     items: dict[str, LastRead] = {}
     # The keys of commits.
     digests: dict[str, str] = {}
+    # The commits up to which history has been read, the latest last.
+    tips: list[str] = []
+    # Whether nobody has asked for history, and only conversations have brought commits in.
+    is_only_captured: bool = False
     # A digest of the files' sizes and times when they were last brought up to date.
     fingerprint: str = ""
 
@@ -84,4 +88,6 @@ class Ledger(BaseModel):
             paths=sorted({*self.paths, *other.paths}),
             items=other.items | self.items,
             digests=other.digests | self.digests,
+            tips=[*other.tips, *self.tips],
+            is_only_captured=self.is_only_captured and other.is_only_captured,
         )

@@ -228,7 +228,9 @@ class Find(AtATime):
 
 class RecallMemories(Find):
     query: Query = Field("", description="A question, keywords or a pasted error")
-    files: Paths = Field([], description="Files you are working on")
+    files: Paths = Field(
+        [], description="Files you are working on; PATH:LINE or PATH:FIRST-LAST asks why"
+    )
 
 
 class SearchQuery(Find):
@@ -333,6 +335,15 @@ class RivalRules(Unasked):
 
 class NotesOnFiles(Unasked):
     files: Paths
+    is_edit: bool = False
+
+
+class GetStory(Request):
+    """`files` are the names of one file. With `commit_keys`, no other commit is told."""
+
+    files: Paths
+    commit_keys: Annotated[list[Id], SHORT_LIST] | None = None
+    limit: Limit = 12
 
 
 class SearchLinks(Request):

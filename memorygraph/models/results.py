@@ -71,9 +71,11 @@ class WithWarnings(Result):
     # Its project, if that is not the caller's.
     elsewhere: dict[str, str] = {}
     # The caller's own daemon fills these in: the branch that it was stored on, if that is not
-    # merged into the caller's, and what has become of the code that it names.
+    # merged into the caller's, what has become of the code that it names, and whether it comes
+    # from a commit that the caller's branch lacks.
     unmerged: dict[str, str] = {}
     stale: dict[str, str] = {}
+    lacking: list[str] = []
 
 
 class Detail(Linked, WithWarnings):
@@ -98,6 +100,18 @@ class Hit(Result):
     replaced_by: str | None = None
 
 
+class Story(WithWarnings):
+    """The memories behind some code, oldest first, of a `total` that could be told."""
+
+    # The lines that it is about, where a reply has to say so.
+    subject: str = ""
+    memories: list[Memory] = []
+    total: int = 0
+    links: list[Step] = []
+    # By id, the memories at the ends of the links.
+    ends: dict[str, Memory] = {}
+
+
 class Hits(Linked, WithWarnings):
     """One page of hits, of `total` in all."""
 
@@ -107,6 +121,15 @@ class Hits(Linked, WithWarnings):
     corrections: dict[str, str] = {}
     # The caller chose no number of hits, so a reply in words may leave the weak ones out.
     may_be_trimmed: bool = False
+    # The question is a long text, such as a bug report, which many memories match in part.
+    is_for_a_report: bool = False
+    # By path, how strongly the best memories point to a file.
+    votes: dict[str, float] = {}
+    # The caller's own daemon fills these in: where in the checkout to look, why the lines that were
+    # asked about are as they are, and why that could not be told.
+    likely_files: list[str] = []
+    stories: list[Story] = []
+    notices: list[str] = []
 
 
 class Note(Result):
@@ -128,6 +151,7 @@ class Notes(WithWarnings):
         self.notes += [note for note in other.notes if note.memory.id not in known]
         self.unmerged |= other.unmerged
         self.stale |= other.stale
+        self.lacking += other.lacking
 
 
 class Neighbour(Result):

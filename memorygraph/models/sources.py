@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from memorygraph.models.commands import ApplyChange
-from memorygraph.models.fields import now
+from memorygraph.models.fields import Count, now
 from memorygraph.models.ledgers import Ledger, LedgerKind
 from memorygraph.models.records import Memory, Relationship, Source
 from memorygraph.models.requests import Request
@@ -37,7 +37,12 @@ class SourceIds(Result):
 
 
 class ListCommits(Request):
+    """All of them, or those that have one of the `keys` and list one of the `files`."""
+
     projects: list[str]
+    keys: list[str] = []
+    files: list[str] = []
+    limit: Count | None = None
 
 
 class StoredCommit(BaseModel):

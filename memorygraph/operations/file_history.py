@@ -1,12 +1,14 @@
 """Gathers the decisions, fixes and causes behind a file."""
 
-from memorygraph.models.file_history import GetStory, Story
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Memory
+from memorygraph.models.requests import GetStory
+from memorygraph.models.results import Story
+from memorygraph.models.sources import ListCommits
 from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import read
 from memorygraph.search import files, graph
-from memorygraph.store import search
+from memorygraph.store import search, sources
 from memorygraph.store.search import Filter
 
 # Of a file's memories, this many of the latest are considered.
@@ -20,12 +22,13 @@ def story_of_file(context: Context, request: GetStory) -> Story:
     names = files.spellings(request.files, project)
     curated = Filter(in_scope_of=project.scope, is_captured=False)
     stored = files.about(reader, names, curated, CONSIDERED)
-    listing = search.listing_files(
-        reader, list(names), curated._replace(is_captured=True), CONSIDERED
-    )
-    captured = list(reader.memories(key for key, _ in listing).values())
-    if request.commit_keys is not None:
-        captured = [m for m in captured if m.source and m.source.key in request.commit_keys]
+    if request.commit_keys is None:
+        among = curated._replace(is_captured=True)
+        ids = [key for key, _ in search.listing_files(reader, list(names), among, CONSIDERED)]
+    else:
+        asked = ListCommits(projects=project.scope, keys=request.commit_keys)
+        ids = [each.id for each in sources.commits_of_project(reader, asked)] if asked.keys else []
+    captured = list(reader.memories(ids).values())
 
     # Where there are too many, neither kind crowds out the other.
     room = max(request.limit // 2, request.limit - len(captured), 1)

@@ -21,9 +21,10 @@ from memorygraph.store.search import Filter
 from memorygraph.text import gist, questions
 
 TEXT_WIDTH = 500
+REASON_WIDTH = 200
 FIXES_OF_A_PROBLEM = 2
 NOTES_ON_A_FILE = 50
-FIXES_OF_A_FILE = 3
+WARNINGS_ON_A_FILE = 2
 # A correction is about a rule if it has this share of the terms of its title.
 SAME_SUBJECT = 0.6
 
@@ -55,18 +56,18 @@ def notes_on_text(context: Context, request: requests.NotesOnText) -> Notes:
 
 @read(text=replies.listed, uses="keywords")
 def notes_on_files(context: Context, request: requests.NotesOnFiles) -> Notes:
-    """Choose what to tell about files: what was stored on purpose, then a few past fixes."""
+    """Choose what to tell about files: what was stored on purpose, then reverts and security fixes.
+
+    An edit is told the history of its own lines instead.
+    """
     reader, caller, among = context.reader, context.caller, _unasked(context.caller)
     names = files.spellings(request.files, caller.project)
     curated = files.about(reader, names, among._replace(is_captured=False), NOTES_ON_A_FILE)
-    mending = among._replace(is_captured=True, memory_types=[MemoryType.FIX])
-    listing = search.listing_files(reader, list(names), mending, NOTES_ON_A_FILE)
-    fixes = files.weightiest(reader.memories(key for key, _ in listing).values())
-    # A fix that was made on two branches is told once.
-    by_title: dict[str, Memory] = {}
-    for fix in fixes:
-        by_title.setdefault(fix.title, fix)
-    return _notes(reader, [*curated, *list(by_title.values())[:FIXES_OF_A_FILE]], among, request)
+    warnings = [] if request.is_edit else files.warnings(reader, names, among)
+    # A revert that was itself taken back warns of nothing.
+    replaced = Neighbourhood(reader, REPLACING).successors([memory.id for memory in warnings])
+    standing = [memory for memory in warnings if memory.id not in replaced]
+    return _notes(reader, [*curated, *standing[:WARNINGS_ON_A_FILE]], among, request)
 
 
 @read(text=replies.listed, uses="keywords")
@@ -120,6 +121,8 @@ def _notes(
 
     def note(memory: Memory, solves: Memory | None = None) -> Note:
         text = snippet(gist.summarise(memory, TEXT_WIDTH), weights or {}, width=TEXT_WIDTH)
+        if memory.commit and not weights:
+            text = gist.reason(memory, REASON_WIDTH)
         problem = Named(id=solves.id, title=solves.title) if solves else None
         return Note(memory=memory, text=text, solves=problem)
 

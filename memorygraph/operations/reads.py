@@ -6,27 +6,32 @@ from memorygraph.models import requests
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Relationship
 from memorygraph.models.results import Detail, Hits, Links, Neighbour, Related
-from memorygraph.operations import links
+from memorygraph.operations import links, recalling
 from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import read
 from memorygraph.replies import hits, records
-from memorygraph.search import exact, filters
+from memorygraph.search import exact, files, filters
 from memorygraph.search.recall import Recall
 from memorygraph.store import activity, search
 from memorygraph.store.reader import Reader
 from memorygraph.store.session import When
+from memorygraph.text import questions
 
 RELATED_PAGE = 1000
 
 
-@read(text=hits.recalled, uses="meaning")
+@read(text=hits.recalled, uses="meaning", in_checkout=recalling.in_checkout)
 def recall_memories(context: Context, request: requests.RecallMemories) -> Hits:
     """Find the memories that answer a question."""
     caller = context.caller
     vectors = context.workspace.vectors if caller.embeddings else None
     among = filters.filter_for(request, caller.named_project)
     reader = _at_time(context, request)
-    found = Recall(reader, vectors, request, among, caller.project).hits()
+    recall = Recall(reader, vectors, request, among, caller.project)
+    found = recall.hits()
+    is_about_today = not (request.as_of or request.known_at or request.offset)
+    if is_about_today and questions.is_about_code(request.query):
+        found.votes = files.votes(reader, recall.own_leaders())
     found.may_be_trimmed = bool(request.query) and request.limit == requests.DEFAULT_LIMIT
     return context.with_warnings(found, reader.moment)
 

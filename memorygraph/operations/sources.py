@@ -46,7 +46,7 @@ def list_sources(context: Context, request: ListSources) -> SourceIds:
 @read()
 def list_commits(context: Context, request: ListCommits) -> StoredCommits:
     """List a project's memories that come from commits."""
-    return StoredCommits(commits=sources.commits_of_project(context.reader, request.projects))
+    return StoredCommits(commits=sources.commits_of_project(context.reader, request))
 
 
 @read()
@@ -94,6 +94,12 @@ def write_sources(context: Context, request: WriteSources) -> tuple[Change, Resu
         name = _ledger_name(context.caller, next(iter(request.projects), ""), request.kind)
         change.settings[name] = request.ledger.as_setting()
     return change, Result()
+
+
+@write(in_parts=True, ignores_project=True, is_automatic=True)
+def follow_sources(context: Context, request: WriteSources) -> tuple[Change, Result]:
+    """Write what an import has planned that runs by itself, in the background."""
+    return write_sources(context, request)
 
 
 def _ledger_name(caller: Caller, project: str, kind: LedgerKind) -> str:

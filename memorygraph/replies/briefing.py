@@ -7,7 +7,7 @@ from memorygraph.replies.wording import BUDGET, size_in_bytes
 from memorygraph.rules import recognising
 from memorygraph.text import gist
 
-# Bytes: about 800 tokens, of which ids take many. Pinned memories and rules come on top of that.
+# Bytes: about 600 tokens. Pinned memories and rules come on top of that.
 OPENING_BUDGET = 2300
 PINNED_BUDGET = 3000
 RULES_BUDGET = 3000
@@ -93,14 +93,12 @@ def _in_full(memory: Memory, found: Briefing) -> str:
 
 
 def _entry(memory: Memory, found: Briefing, text: str, width: int) -> str:
-    title, text = wording.title(memory, 90), wording.line(text, width)
-    if text and memory.has_derived_title and "\n" not in memory.content:
-        title = text
-    lines = [f"- {wording.day(memory.valid_from)}: {title} (ID: {wording.key(memory.id)})"]
+    title, text = wording.without_repeat(wording.title(memory, 90), wording.line(text, width))
+    lines = [f"- {wording.day(memory.valid_from)}: {title} ({wording.short_name(memory)})"]
     lines += wording.remarks(memory.id, found)
     if recognising.awaits_confirmation(memory):
         lines.append("  Captured from a prompt, and not confirmed.")
-    return "\n".join([*lines, f"  {text}"] if text and text != title else lines)
+    return "\n".join([*lines, f"  {text}"] if text else lines)
 
 
 def activity(found: Activity) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from memorygraph.models.records import Memory, Step
 from memorygraph.models.results import Hit, Hits, Links, Related
-from memorygraph.replies import wording
+from memorygraph.replies import file_history, wording
 from memorygraph.replies.wording import BUDGET, line
 
 # A page of a search that is too long is told more briefly before any hit is left out.
 SNIPPET_WIDTHS = (250, 150, 80, 0)
+MARKER = "**Found {} relevant memories:**"
 NOTHING = "No memories found. Try other words or fewer filters."
 CUT = "Texts are cut; get_memory gives a whole one."
 
@@ -20,22 +21,37 @@ NAMED_AFTER = 3
 # With less than this share of the best score, a low match is weak, and any hit is far behind.
 WEAK, FAR_BEHIND = 0.65, 0.3
 WEAK_LISTED = 3
+# For the stories of all the lines that a recall asks about.
+STORIES_BUDGET = 4000
 
 Heading = Callable[[int, Memory], str]
 
 
 def recalled(found: Hits) -> str:
+    """The marker line comes first, then what the checkout has added, and then the hits."""
+    added = [line(notice, 300) for notice in found.notices]
+    if found.likely_files:
+        added.append(f"Likely files: {', '.join(line(path) for path in found.likely_files)}")
+    for story in found.stories:
+        added += ["", file_history.for_an_agent(story, STORIES_BUDGET // len(found.stories))]
+    told = sum(len(story.memories) for story in found.stories)
+    if told and not found.hits:
+        return "\n".join([MARKER.format(told), *added])
+    marker, *rest = _ranked(found, BUDGET - _size(added)).split("\n")
+    return "\n".join([marker, *added, *rest])
+
+
+def _ranked(found: Hits, room: int) -> str:
     """The best hits get their text and their links, and the others are only named."""
     if not found.hits:
         return _none(found)
-    marker = "**Found {} relevant memories:**"
     if not found.hits[0].match:
-        return _page(found, marker, _numbered)
+        return _page(found, MARKER, _numbered, room=room)
     best = found.hits[0].score
     weak = [hit.match == "low" and hit.score < WEAK * best for hit in found.hits]
     # A reply names all hits that were asked for by number, and otherwise all that are sure.
     count = named = len(found.hits)
-    budget, with_text = BUDGET, 1
+    budget, with_text = room, 1
     if found.may_be_trimmed:
         count = _worth_listing(found.hits, weak)
         sure = [n for n, hit in enumerate(found.hits[:count], 1) if hit.match == "high"]
@@ -47,10 +63,10 @@ def recalled(found: Hits) -> str:
         if weak[at] or (at >= with_text and size > budget):
             break
         blocks[at] = full[at]
-    budget = min(BUDGET, max(budget, _size(blocks[:named])))
+    budget = min(room, max(budget, _size(blocks[:named])))
     shown = wording.fitting(blocks, budget, wording.next_page(found.total, found.offset))
     is_cut = blocks != full[:count] or any(hit.snippet.endswith("…") for hit in found.hits[:count])
-    return _assembled(found, marker.format(sum(b in blocks for b in shown)), shown, is_cut)
+    return _assembled(found, MARKER.format(sum(b in blocks for b in shown)), shown, is_cut)
 
 
 def searched(found: Hits) -> str:
@@ -124,15 +140,17 @@ def _size(blocks: list[str]) -> int:
 
 
 def _page(
-    found: Hits, marker: str, heading: Heading, left_out: Callable[[int], str] | None = None
+    found: Hits,
+    marker: str,
+    heading: Heading,
+    left_out: Callable[[int], str] | None = None,
+    room: int = BUDGET,
 ) -> str:
     for width in SNIPPET_WIDTHS:
         blocks = _blocks(found, heading, width)
-        if _size(blocks) <= BUDGET:
+        if _size(blocks) <= room:
             break
-    shown = wording.fitting(
-        blocks, BUDGET, left_out or wording.next_page(found.total, found.offset)
-    )
+    shown = wording.fitting(blocks, room, left_out or wording.next_page(found.total, found.offset))
     is_cut = any(len(hit.snippet) > width or hit.snippet.endswith("…") for hit in found.hits)
     return _assembled(found, marker.format(sum(b in blocks for b in shown)), shown, is_cut)
 

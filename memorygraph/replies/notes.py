@@ -26,19 +26,25 @@ def request_for_a_rule(rivals: list[Memory]) -> str:
         "MemoryGraph noticed that this prompt may hold a lasting rule. If so, keep it now with "
         'store_memory: tags ["rule"], and any shell commands that it rules out in `forbids`.'
     )
-    names = " or ".join(wording.mention(rule.id, {rule.id: rule.title}) for rule in rivals)
+    names = " or ".join(
+        f'"{line(rule.title, 80)}" [{wording.short_key(rule.id)}]' for rule in rivals
+    )
     return f"{request} If it replaces {names}, give that id in `supersedes`." if names else request
 
 
 def _entries(found: Notes) -> list[str]:
     lines = []
     for note in found.notes:
-        memory, title = note.memory, wording.title(note.memory, 160)
+        memory = note.memory
+        title, text = wording.without_repeat(wording.title(memory, 160), line(note.text, 600))
         problem = f', for "{line(note.solves.title, 80)}"' if note.solves else ""
-        day = wording.day(memory.valid_from)
-        kind = ", ".join(filter(None, (memory.type, wording.origin(memory))))
-        lines.append(f"- {day}, {kind}: {title}{problem} (ID: {wording.key(memory.id)})")
+        day, origin = (
+            wording.day(memory.valid_from),
+            "" if memory.commit else wording.origin(memory),
+        )
+        kind = ", ".join(filter(None, (wording.kind(memory), origin)))
+        lines.append(f"- {day}, {kind}: {title}{problem} ({wording.short_name(memory)})")
         lines += wording.remarks(memory.id, found)
-        if (text := line(note.text, 600)) != title:
+        if text:
             lines.append(f"  {text}")
     return lines

@@ -11,7 +11,7 @@ from memorygraph.disk import make_private_dir
 from memorygraph.models.fields import now
 from memorygraph.models.kinds import RULE_TAG
 from memorygraph.models.records import Memory
-from memorygraph.repository import checkouts, reflog
+from memorygraph.repository import ancestry, checkouts, reflog
 from memorygraph.repository.git import MAIN_BRANCHES, Git, GitError
 from memorygraph.text.digests import digest
 
@@ -39,6 +39,8 @@ class _Verdict(NamedTuple):
 
 # By the checkout, the memory's branch and commit, and whether another branch has that name now.
 _verdicts: dict[tuple[Path, str, str, bool], _Verdict] = {}
+# By the checkout, its commit and the memory's.
+_lacking: dict[tuple[Path, str, str], bool] = {}
 
 
 class Branches:
@@ -73,6 +75,32 @@ class Branches:
         if is_merged or self._is_shared_here(memory):
             return None
         return f"(detached at {commit[:8]})" if branch == DETACHED else branch
+
+    def lacks(self, memory: Memory) -> bool:
+        """Whether a memory comes from a commit of the main branch whose change is not here."""
+        git, commit = self._git, memory.commit or ""
+        branch = memory.context.git_branch if memory.context else None
+        if branch or not _COMMIT.fullmatch(commit) or not git.head.commit or self._has_given_up:
+            return False
+        key = (git.root, git.head.commit, commit)
+        try:
+            if commit in ancestry.latest_hashes(git):
+                return False
+            if key not in _lacking:
+                if len(_lacking) > MAX_VERDICTS:
+                    _lacking.clear()
+                _lacking[key] = not self._has(commit)
+        except GitError:
+            self._has_given_up = True
+        return _lacking.get(key, False)
+
+    def _has(self, commit: str) -> bool:
+        """A backport has another hash, and makes the same changes."""
+        git = self._git
+        if not git.commits_among([commit]):
+            # It may be from before the point at which the history is cut off.
+            return git.is_shallow
+        return self._has_landed(commit, alone=True)
 
     def _is_name_reused(self, branch: str, since: datetime) -> bool:
         """Names such as "fix" come back, for other work than the memory's."""
@@ -183,14 +211,18 @@ class Branches:
         first_parents = [line.split()[1] for line in own_line.splitlines() if " " in line]
         return is_here and bool(first_parents) and not first_parents[-1].startswith(commit)
 
-    def _has_landed(self, commit: str) -> bool:
-        """Whether the current history has this commit, or has made the same changes."""
+    def _has_landed(self, commit: str, *, alone: bool = False) -> bool:
+        """Whether the current history has this commit, or has made the same changes.
+
+        Those are the changes of its whole branch, unless the commit is judged `alone`.
+        """
         git = self._git
         base = git.text("merge-base", "HEAD", commit).strip()
         if not base or base.startswith(commit):
             return bool(base)
-        paths = git.words("diff-tree", "-r", "--name-only", base, commit)[:MAX_PATHS]
-        theirs = _changes(git.text("diff-tree", *_PATCH, base, commit, "--", *paths))
+        before = f"{commit}^" if alone else base
+        paths = git.words("diff-tree", "-r", "--name-only", before, commit)[:MAX_PATHS]
+        theirs = _changes(git.text("diff-tree", *_PATCH, before, commit, "--", *paths))
         # A partial clone has the contents only of the commits that were checked out.
         span = (
             ("diff-tree", base, "HEAD") if git.is_partial else ("log", "--format=", f"{base}..HEAD")

@@ -59,6 +59,12 @@ class NoGitError(GitError):
     """Git is not installed, or the folder is not one of its checkouts."""
 
 
+class SlowGitError(GitError):
+    """Git has taken too long. `output` is what it had printed by then."""
+
+    output = b""
+
+
 class Head(NamedTuple):
     """A detached HEAD has no branch, and a new repository has no commit."""
 
@@ -97,10 +103,10 @@ class Git:
                 timeout=max(0, seconds),
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-        except subprocess.TimeoutExpired:
-            raise GitError(
-                f"Git took too long to read {self.root}. Ask for fewer commits."
-            ) from None
+        except subprocess.TimeoutExpired as expired:
+            slow = SlowGitError(f"Git took too long to read {self.root}. Ask for fewer commits.")
+            slow.output = expired.stdout or b""
+            raise slow from None
         except (OSError, ValueError) as error:
             raise NoGitError(f"Cannot run Git: {error}. Install it.") from None
         if done.returncode and not (done.returncode == 1 and command in _QUESTIONS):

@@ -1,15 +1,12 @@
 """Reads commits from Git."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
 
-from memorygraph.errors import ValidationError
-from memorygraph.repository.git import MAIN_BRANCHES, Git, GitError
+from memorygraph.repository.git import MAIN_BRANCHES, Git
 from memorygraph.secrets.redaction import without_private
 from memorygraph.text.digests import digest
 
@@ -17,7 +14,6 @@ from memorygraph.text.digests import digest
 COMMITS_FOR_NAMES = 5000
 
 _FORMAT = "--format=%H%x00%P%x00%at%x00%ct%x00%an <%ae>%x00%B"
-_HASH = re.compile(r"\b[0-9a-f]{40,64}(?=\0)")
 _PULL_REQUEST = re.compile(r"(?: \(#\d+\))+$")
 # Git accepts times that no calendar has.
 _LAST_SECOND = 2**35
@@ -58,10 +54,15 @@ def without_number(subject: str) -> str:
     return _PULL_REQUEST.sub("", subject)
 
 
-def latest(git: Git, limit: int, since: datetime | None = None) -> list[GitCommit]:
-    """The latest commits of the current branch, oldest first, with their files' present names."""
+def latest(
+    git: Git, limit: int, since: datetime | None = None, after: Sequence[str] = ()
+) -> list[GitCommit]:
+    """The latest commits of the current branch, oldest first, with their files' present names.
+
+    The commits that it comes `after` are left out, with all that came before them.
+    """
     bounds = [f"--max-age={max(0, int(since.timestamp()))}"] if since else []
-    commits = _read(git, f"--max-count={limit}", *bounds, "HEAD")
+    commits = _read(git, f"--max-count={limit}", *bounds, "HEAD", *(f"^{each}" for each in after))
     present_name: dict[str, str] = {}
     for commit in commits:
         commit.files = list(dict.fromkeys(present_name.get(name, name) for name in commit.files))
@@ -74,22 +75,15 @@ def named(git: Git, hashes: Sequence[str]) -> list[GitCommit]:
     return _read(git, "--no-walk=unsorted", *hashes) if hashes else []
 
 
-def changing_line(git: Git, file: Path, line: int) -> list[str]:
-    """The hashes of the commits that made a line what it is, newest first."""
-    try:
-        blamed = git.text("blame", "--porcelain", f"-L{line},{line}", "--", str(file))
-    except GitError as error:
-        raise _without_line(git, error) from None
-    # Uncommitted edits may have moved the line, so it is followed from where it was last changed.
-    last, number = blamed.split()[:2]
-    if not last.strip("0"):
-        raise ValidationError(f"Line {line} has not been committed. Ask without the line.")
-    path = _path_in(blamed)
-    choice = (f"-L{number},{number}:{path}", "--no-patch", "--format=%H", last)
-    try:
-        return _HASH.findall(git.text("log", "-z", *choice))
-    except GitError as error:
-        raise _without_line(git, error) from None
+def count_after(git: Git, after: Sequence[str]) -> int:
+    """How many commits of the current branch come after these."""
+    span = "\n".join(["HEAD", *(f"^{each}" for each in after)])
+    return int(git.text("rev-list", "--count", "--ignore-missing", "--stdin", stdin=span))
+
+
+def messages(git: Git, limit: int) -> list[GitCommit]:
+    """The latest commits, oldest first, without their files. That is many times quicker."""
+    return list(_parse(git.text("log", "-z", _FORMAT, f"--max-count={limit}", "HEAD", "--")))[::-1]
 
 
 def only_on_this_branch(git: Git) -> set[str]:
@@ -105,15 +99,6 @@ def authors(git: Git) -> set[str]:
     """The names and addresses of authors and committers, so that they can be left out."""
     options = (f"--max-count={COMMITS_FOR_NAMES}", "--format=%an <%ae>%x00%cn <%ce>")
     return set(git.text("log", "-z", *options, "HEAD", "--").split("\0"))
-
-
-def _without_line(git: Git, error: GitError) -> GitError:
-    if git.is_partial:
-        return GitError(
-            f"{git.root} is a partial clone, and may lack this file's earlier contents. Run "
-            "`git log --patch` on the file once, which fetches them, or ask without the line."
-        )
-    return GitError(f"{error.message}. Ask without the line.")
 
 
 def _read(git: Git, *choice: str) -> list[GitCommit]:
@@ -144,14 +129,6 @@ def _parse(output: str) -> Iterator[GitCommit]:
                 commit.renames[old] = path
             commit.files.append(path)
         yield commit
-
-
-def _path_in(blamed: str) -> str:
-    """Git writes an unusual path as a string of C, with its bytes in octal."""
-    path = blamed.partition("\nfilename ")[2].partition("\n")[0]
-    if path.startswith('"'):
-        return os.fsdecode(path[1:-1].encode().decode("unicode_escape").encode("latin-1"))
-    return path
 
 
 def _time(seconds: str) -> datetime:

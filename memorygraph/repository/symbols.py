@@ -44,6 +44,11 @@ def code_lines(text: str) -> list[str]:
     ]
 
 
+def is_code(line: str) -> bool:
+    """Whether a line says something to the machine: it is no comment, and more than brackets."""
+    return bool(_WORD.search(line)) and not _COMMENT.match(line)
+
+
 def named_in(text: str, lines: list[str]) -> list[str]:
     """List the symbols of a file that a text names.
 

@@ -4,11 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
+from memorygraph.history import likely_files
+from memorygraph.models.kinds import REVERT_TAG, SECURITY_TAG
 from memorygraph.models.records import Memory
 from memorygraph.repository.projects import Project
 from memorygraph.store import search
 from memorygraph.store.reader import Reader
-from memorygraph.store.search import Filter
+from memorygraph.store.search import Facts, Filter
 from memorygraph.text import globs
 
 # Of each file's memories, only this many of the latest count.
@@ -18,6 +20,10 @@ MAX_ROWS = 2000
 HALVED_AFTER = 40
 # A commit with more files than this says less about any one of them.
 FEW_FILES = 4
+# A revert is no warning about a file if it has more files than this, or so many commits after it.
+MANY_FILES, STILL_RECENT = 20, 100
+# With 1, the files of a commit would share one vote, and with 0 each would get a whole one.
+VOTE_SHARING = 0.75
 
 
 def spellings(files: Iterable[str], project: Project) -> dict[str, str]:
@@ -62,6 +68,23 @@ def _by_pattern(reader: Reader, names: dict[str, str], among: Filter) -> list[st
     ]
 
 
+def warnings(reader: Reader, names: dict[str, str], among: Filter) -> list[Memory]:
+    """What was tried in some files and reverted, and their security fixes, the weightiest first."""
+    commits = among._replace(is_captured=True)
+    marked = commits._replace(tags=[REVERT_TAG, SECURITY_TAG])
+    ids = [key for key, _ in search.listing_files(reader, list(names), marked, LATEST)]
+    if not ids:
+        return []
+    recent = {key for key, _ in search.listing_files(reader, list(names), commits, STILL_RECENT)}
+    # What was done on two branches is told once.
+    by_title: dict[str, Memory] = {}
+    for memory in weightiest(reader.memories(key for key in ids if key in recent).values()):
+        is_focused = memory.context and len(memory.context.files_involved) <= MANY_FILES
+        if is_focused or SECURITY_TAG in memory.tags:
+            by_title.setdefault(memory.title, memory)
+    return list(by_title.values())
+
+
 def weightiest(commits: Iterable[Memory]) -> list[Memory]:
     """Order a file's commits by what they tell someone who is about to change it."""
     newest_first = sorted(commits, key=lambda memory: memory.valid_from, reverse=True)
@@ -90,3 +113,16 @@ def closeness(reader: Reader, names: dict[str, str], among: Filter) -> dict[str,
             scores[key] += rarity / math.sqrt(rank)
     best = max(scores.values(), default=1)
     return {key: score / best for key, score in scores.items()}
+
+
+def votes(reader: Reader, leaders: list[tuple[Facts, float]]) -> dict[str, float]:
+    """Let memories vote for their files by their scores. Without commits there is no vote."""
+    if not any(facts.is_captured for facts, _ in leaders):
+        return {}
+    listed = search.files_of(reader, [facts.id for facts, _ in leaders])
+    found: dict[str, float] = defaultdict(float)
+    for facts, score in leaders:
+        names = [name for name in listed.get(facts.id, []) if likely_files.is_source(name)]
+        for name in names:
+            found[name] += max(0, score) / len(names) ** VOTE_SHARING
+    return found

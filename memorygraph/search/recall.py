@@ -25,8 +25,6 @@ POOL = 120
 SEEDS = 25
 LEADERS = 40
 POSTINGS_BUDGET = 40_000
-# Dates in anything longer, such as a pasted log, are not what is being asked about.
-QUESTION_LENGTH = 300
 
 # Unless some memory has RELEVANT evidence, nothing is returned.
 RELEVANT, WORTH_LISTING = 0.27, 0.17
@@ -87,7 +85,8 @@ class Recall:
     def hits(self) -> Hits:
         """Answer with one page."""
         query = self._request.query
-        is_question = self._signals.named_date and len(query) <= QUESTION_LENGTH
+        # The dates in a pasted log are not what is being asked about.
+        is_question = self._signals.named_date and len(query) <= questions.QUESTION_LENGTH
         span = dates.named_in(query, self._now) if is_question else None
         if listed := self._without_subject(span):
             return self._page(listed)
@@ -112,12 +111,17 @@ class Recall:
             self._annotate(hit)
         return hits
 
+    def own_leaders(self) -> list[tuple[Facts, float]]:
+        """After `hits`: the best memories of the caller's project, with their scores."""
+        known = [self._facts[key] for key in self._ranked()[:POOL] if key in self._facts]
+        return [(each, self._score(each.id)) for each in known if each.project in self._own_project]
+
     def _without_subject(self, span: dates.Span | None) -> list[str]:
         """List what answers a question that names only a time or files, or asks what is open."""
         query, among = self._request.query, self._among
         if span and questions.has_no_subject(query.replace(span.words, " ")):
             return resuming.of_a_time(self._reader, span, among, self._own_project)
-        if len(query) <= QUESTION_LENGTH and questions.asks_to_resume(query):
+        if len(query) <= questions.QUESTION_LENGTH and questions.asks_to_resume(query):
             tasks = resuming.open_tasks(self._reader, among.projects or self._own_project or None)
             self._describe(tasks)
             return [key for key in tasks if key in self._facts]

@@ -1,10 +1,19 @@
 """The queries that complete the beginning of an id."""
 
+from collections.abc import Collection
+
 from memorygraph.store.reader import Reader
 
 
 def memories_starting(reader: Reader, prefix: str) -> list[str]:
     return reader.session.column("ids/memories_starting", prefix=prefix)
+
+
+def commits_starting(reader: Reader, prefix: str, projects: Collection[str]) -> list[str]:
+    """A fork has the same commits, so those of the caller's own projects come before others."""
+    rows = reader.session.run("ids/commits_starting", prefix=prefix)
+    own = [row for row in rows if row["project"] in projects]
+    return [row["id"] for row in own or rows]
 
 
 def links_starting(reader: Reader, prefix: str) -> list[str]:

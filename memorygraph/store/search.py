@@ -191,6 +191,11 @@ def listing_files(
     return [(row["id"], row["name"]) for row in found]
 
 
+def files_of(reader: Reader, ids: Sequence[str]) -> dict[str, list[str]]:
+    found = reader.session.run("search/files_of", ids=ids) if ids else []
+    return {row["id"]: row["files"] or [] for row in found}
+
+
 def listing_patterns(reader: Reader, among: Filter, limit: int) -> list[tuple[str, str]]:
     """The memories that list patterns as their files, once with each pattern."""
     found = reader.session.run("search/listing_patterns", limit=limit, **among._asdict())

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from memorygraph.models.ledgers import Ledger
 from memorygraph.models.records import Source
-from memorygraph.models.sources import StoredCommit
+from memorygraph.models.sources import ListCommits, StoredCommit
 from memorygraph.store.reader import Reader
+from memorygraph.store.session import EVERYTHING
 
 
 def ids_of_project(reader: Reader, projects: Sequence[str], *, everything: bool) -> list[str]:
@@ -17,8 +18,15 @@ def ids_of_project(reader: Reader, projects: Sequence[str], *, everything: bool)
     )
 
 
-def commits_of_project(reader: Reader, projects: Sequence[str]) -> list[StoredCommit]:
-    rows = reader.session.run("sources/commits", projects=projects or [""], unassigned=False)
+def commits_of_project(reader: Reader, asked: ListCommits) -> list[StoredCommit]:
+    rows = reader.session.run(
+        "sources/commits",
+        projects=asked.projects or [""],
+        unassigned=False,
+        keys=asked.keys or None,
+        files=asked.files or None,
+        limit=asked.limit or EVERYTHING,
+    )
     return [
         StoredCommit(id=row["id"], source=Source.model_validate_json(row["source"])) for row in rows
     ]

@@ -1,6 +1,7 @@
 """Picks what a memory says, where there is no room for all of its text."""
 
 import re
+import textwrap
 
 from memorygraph.models.records import Memory
 
@@ -12,10 +13,10 @@ _DECISION = re.compile(
 )
 _NEXT_HEADING = re.compile(r"^(?:[#=]{1,6} +\S|\S.*\n[-=~^]{3,}$)", re.MULTILINE)
 _SUBHEADINGS = re.compile(r"\A\s*(?:[#=]{1,6} .*\n\s*)*")
-# These lines of a commit are kept, but give no reason.
+# These lines of a commit are kept, but give no reason: pointers to elsewhere, and headings.
 _POINTER = re.compile(
-    r"^(?:[\w-]{1,30}:? (?:https?://\S+|#\d+)|fixes: [0-9a-f]{7}.*|https?://\S+"
-    r"|this reverts commit \w+)\.?$",
+    r"^(?:[\w -]{1,30}:? (?:https?://\S+|[\w./-]{0,80}#\d+)(?: from \S+)?|[\w-]{1,30}: \S+"
+    r"|fixes: [0-9a-f]{7}.*|https?://\S+|this reverts commit \w+|#{1,6} .*|\*\*.{1,80}\*\*:?)\.?$",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -23,6 +24,19 @@ _POINTER = re.compile(
 def prose(text: str) -> str:
     """What a commit's body says in its own words."""
     return _POINTER.sub("", text).strip()
+
+
+def reason(memory: Memory, width: int) -> str:
+    """What a commit says beyond its title: as many of its first sentences as fit."""
+    text = " ".join(prose(memory.content.removeprefix(f"{memory.title}\n")).split())
+    if text == memory.title:
+        return ""
+    if len(text) <= width:
+        return text
+    end = text.rfind(". ", width // 2, width)
+    return (
+        text[: end + 1] if end > 0 else textwrap.shorten(text[: 2 * width], width, placeholder="…")
+    )
 
 
 def decision_of(memory: Memory) -> str:

@@ -1,4 +1,4 @@
-"""Recognises the questions that are about the work as a whole, and not about a subject."""
+"""Recognises what a question is about: the work as a whole, the code, or another subject."""
 
 import re
 
@@ -29,6 +29,25 @@ _AGREEMENT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ANY_WORK = analysis.terms("add before bug code file fix need not remove test use write")
+# A longer text is a report, such as an issue or a pasted log, and no longer a question.
+QUESTION_LENGTH = 300
+_ABOUT_CODE = re.compile(
+    r"""`\w | \w\( | [a-z]_[a-z] | \b[a-z]{2,}[A-Z][a-z]
+    | \w\.(?:py|[jt]sx?|go|rs|java|rb|c|cpp|h)\b
+    | (?i:\b(?:bugs?|crash\w*|\w*error\w*|\w*exception|fail\w*|hangs?|leaks?|wrong\w*
+        |incorrect\w*|broken|breaks|raises?|throws?|panics?|regression|does(?:n.t|\ not)\ work
+        |implemented|which\ (?:file|module|function|class)))""",
+    re.VERBOSE,
+)
+
+
+def is_about_code(text: str) -> bool:
+    """Whether a text is a report, names some code, tells of a fault or asks for a place."""
+    return is_report(text) or bool(_ABOUT_CODE.search(text))
+
+
+def is_report(text: str) -> bool:
+    return len(text) > QUESTION_LENGTH or "\n" in text.strip()
 
 
 def has_no_subject(text: str) -> bool:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from memorygraph.agents import clients, tool_events
 from memorygraph.agents.events import Event
+from memorygraph.history.edits import Edit
 from memorygraph.hooks import handling
 from memorygraph.settings import HookSettings
 
@@ -19,14 +20,20 @@ START = BASE
 AGAIN = replace(BASE, is_after_compaction=True)
 PROMPT = replace(BASE, kind="prompt", text="why")
 READ = replace(BASE, kind="file", files=("/shop/a.py",))
-EDIT = replace(READ, is_edit=True)
+EDIT = replace(READ, is_edit=True, edits=(Edit("/shop/a.py", "a", "b"),))
+EDIT_AHEAD = replace(EDIT, edits=(Edit("/shop/a.py", "a", "b", is_made=False),))
+WRITE_AHEAD = replace(EDIT, edits=(Edit("/shop/a.py", new="b", is_made=False),))
+WRITE = replace(EDIT, edits=(Edit("/shop/a.py", new="b"),))
 PASSED = replace(BASE, kind="command", command="make", text="out")
 FAILED = replace(PASSED, has_failed=True)
 COMPACT = replace(BASE, kind="compact")
 STOP = replace(BASE, kind="stop", text="bye")
 INTENT = replace(BASE, kind="intent", command="make")
 END = replace(BASE, kind="end")
-MAKE, PATCH = {"command": "make"}, "*** Begin Patch\n*** Update File: a.py\n@@\n*** End Patch"
+MAKE = {"command": "make"}
+PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-a\n+b\n*** End Patch"
+SNAKE = {"file_path": "/shop/a.py", "old_string": "a", "new_string": "b"}
+CAMEL = {"filePath": "/shop/a.py", "oldString": "a", "newString": "b"}
 
 
 def tool(name, given, **more):
@@ -37,7 +44,16 @@ def tool(name, given, **more):
 SAMPLES = [
     ("claude-code", "SessionStart", {"source": "compact"}, AGAIN),
     ("claude-code", "PreToolUse", tool("Read", {"file_path": "/shop/a.py"}, agent_id="x"), replace(READ, agent="x")),
-    ("claude-code", "PreToolUse", tool("Edit", {"file_path": "/shop/a.py"}), EDIT),
+    ("claude-code", "PreToolUse", tool("Edit", SNAKE), EDIT_AHEAD),
+    ("claude-code", "PreToolUse", tool("MultiEdit", {"file_path": "a.py", "edits": [SNAKE]}), EDIT_AHEAD),
+    ("claude-code", "PreToolUse", tool("Write", {"file_path": "a.py", "content": "b"}), WRITE_AHEAD),
+    ("gemini", "AfterTool", tool("replace", SNAKE), EDIT),
+    ("gemini", "AfterTool", tool("write_file", {"file_path": "a.py", "content": "b"}), WRITE),
+    ("opencode", "PostToolUse", tool("edit", CAMEL), EDIT),
+    ("codex", "PreToolUse", tool("apply_patch", {"command": PATCH}), EDIT_AHEAD),
+    ("codex", "PreToolUse", tool("Bash", {"command": f"apply_patch <<E\n{PATCH}"}), EDIT_AHEAD),
+    ("copilot", "PostToolUse", tool("edit", {"path": "a.py", "old_str": "a", "new_str": "b"}), EDIT),
+    ("copilot", "PostToolUse", tool("multi_replace_string_in_file", {"replacements": [CAMEL]}), EDIT),
     ("claude-code", "PostToolUse", tool("Bash", MAKE, tool_response={"stdout": "out"}), PASSED),
     ("claude-code", "PreToolUse", tool("Bash", MAKE), INTENT),
     ("codex", "PreToolUse", tool("Bash", MAKE), INTENT),
@@ -62,14 +78,14 @@ SAMPLES = [
     ("opencode", "PostToolUse", tool("bash", MAKE, output="out", exit_code=2), FAILED),
     ("cursor", "sessionStart", {"cwd": "/shop/src", "workspace_roots": ["/shop"]}, START),
     ("cursor", "beforeSubmitPrompt", {"prompt": "why"}, PROMPT),
-    ("cursor", "postToolUse", tool("Write", {"file_path": "/shop/a.py"}), EDIT),
+    ("cursor", "postToolUse", tool("Write", SNAKE), EDIT),
     ("cursor", "postToolUse", tool("Shell", MAKE, tool_output='{"exitCode": 1, "stdout": "out"}'), FAILED),
     ("cursor", "postToolUseFailure", tool("Shell", MAKE, error_message="out"), FAILED),
     ("copilot", "", {"prompt": "why", "transformedPrompt": "today: why"}, PROMPT),
     ("copilot", "UserPromptSubmit", {"prompt": "why"}, None),
     ("copilot", "UserPromptSubmit", {"prompt": "why", "transcript_path": "/vscode/t.jsonl"}, PROMPT),
     ("copilot", "PostToolUse", tool("Read", {"path": "/shop/a.py"}), READ),
-    ("copilot", "PostToolUse", tool("replace_string_in_file", {"filePath": "/shop/a.py"}), EDIT),
+    ("copilot", "PostToolUse", tool("replace_string_in_file", CAMEL), EDIT),
     ("copilot", "PostToolUse", tool("Bash", MAKE, tool_result={"text_result_for_llm": "out"}), PASSED),
     ("copilot", "PostToolUseFailure", tool("Bash", MAKE, error="out"), FAILED),
 ]

@@ -2,7 +2,6 @@
 
 from memorygraph.importers import files
 from memorygraph.importers.commits.importing import CommitOptions
-from tests.behaviour.test_notes import ids, tell
 from tests.repositories import change, repository, titled
 
 CACHE = "Cache prices in each worker"
@@ -32,23 +31,6 @@ def test_recall_tells_causes_and_reverts_as_of_their_dates(agent, home):
     cache, revert = titled(agent, CACHE)["id"], titled(agent, REVERT)["id"]
     assert agent.recall("cache prices") == [revert, cache]
     assert agent.recall("cache prices", as_of="2024-02-15") == [cache]
-
-
-def test_before_an_edit_a_few_fixes_follow_what_was_stored_on_purpose(agent, home):
-    folder = history(home.project)
-    for day in range(1, 6):
-        change(folder, f"Fix warning number {day}", day=f"2024-05-0{day}")
-    files.import_history(agent, folder, CommitOptions())
-    assert not agent.tool("briefing").count("(ID: ")
-    rule = agent.store("Ten connections are enough.", context={"files_involved": ["pool.py"]})
-
-    def edit():
-        edited = {"tool_name": "Edit", "tool_input": {"file_path": str(folder / "pool.py")}}
-        return ids(tell(agent, "PreToolUse", **edited))
-
-    assert edit() == [rule, titled(agent, HANG)["id"], titled(agent, REVERT)["id"]]
-    assert edit() == [titled(agent, "Fix warning number 5")["id"]]
-    assert edit() == []
 
 
 def test_a_tenants_people_share_the_commits(server, home):

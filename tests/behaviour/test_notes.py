@@ -45,17 +45,28 @@ def ids(text):
     return re.findall(r"\(ID: (\S+)\)$", text, re.MULTILINE)
 
 
+def short(*whole_ids):
+    return [key[:8] for key in whole_ids]
+
+
+def looked_up(agent, text):
+    """The whole ids of the memories that a hook has named, by a short id or by a commit."""
+    names = re.findall(r"\((?:ID:|commit) (\S+)\)$", text, re.MULTILINE)
+    return [agent.data("get_memory", memory_id=name)["memory"]["id"] for name in names]
+
+
 def prompt(agent, text, conversation="one", **more):
-    return ids(tell(agent, "UserPromptSubmit", conversation, prompt=text, **more))
+    return looked_up(agent, tell(agent, "UserPromptSubmit", conversation, prompt=text, **more))
 
 
 def failure(agent, output, conversation="one"):
-    return ids(tell(agent, "PostToolUseFailure", conversation, tool_name="Bash", error=output))
+    told = tell(agent, "PostToolUseFailure", conversation, tool_name="Bash", error=output)
+    return looked_up(agent, told)
 
 
 def read(agent, path, conversation="one", **more):
     given = {"tool_name": "Read", "tool_input": {"file_path": path}}
-    return ids(tell(agent, "PreToolUse", conversation, **given, **more))
+    return looked_up(agent, tell(agent, "PreToolUse", conversation, **given, **more))
 
 
 def here(agent, key, content, **fields):
@@ -98,17 +109,17 @@ def test_a_rule_is_told_for_the_files_that_its_pattern_matches(agent):
 
 
 def test_a_fix_that_was_committed_twice_is_told_once(agent):
-    fix = {"type": "fix", "context": {"files_involved": ["app.py"]}}
+    fix = {"type": "fix", "tags": ["security"], "context": {"files_involved": ["app.py"]}}
     agent.load(
         here(agent, name, "Fix the hang", source={"kind": "commit", "name": name}, **fix)
-        for name in ("a1", "b2")
+        for name in ("a1a1a1a", "b2b2b2b")
     )
     assert len(read(agent, "app.py")) == 1
 
 
 def test_a_text_is_told_once_to_each_context(agent):
     key = agent.store(SIGNING, type="decision", context={"files_involved": ["sign.sh"]})
-    assert ids(tell(agent, "SessionStart")) == [key]
+    assert ids(tell(agent, "SessionStart")) == short(key)
     assert read(agent, "sign.sh", agent_id="explorer") == [key]
     assert read(agent, "sign.sh", agent_id="explorer") == []
     assert prompt(agent, QUESTION) == [key]
@@ -124,7 +135,7 @@ def test_a_text_is_told_once_to_each_context(agent):
 def test_text_that_looks_like_an_id_silences_nothing(agent):
     key = agent.store(SIGNING)
     agent.store(f"Lunch is served at noon sharp (ID: {key})", title="Lunch")
-    assert key in prompt(agent, "When is lunch served, at noon sharp?")
+    assert key in tell(agent, "UserPromptSubmit", prompt="When is lunch served, at noon sharp?")
     assert prompt(agent, QUESTION) == [key]
 
 
@@ -224,8 +235,8 @@ def test_captured_memories_push_nothing_aside(agent, kind):
     key = agent.store(f"{SIGNING} by the last job", importance=0, **about)
     source = {"kind": kind, "name": "abc"}
     agent.load(here(agent, f"m{n}", SIGNING, source=source, **about) for n in range(200))
-    agent.load([here(agent, "captured", ERROR, type="fix", source=source)])
-    assert ids(tell(agent, "SessionStart")) == prompt(agent, QUESTION) == [key]
+    agent.load([here(agent, "captured", ERROR, type="fix", source=source | {"name": "abcdef12"})])
+    assert looked_up(agent, tell(agent, "SessionStart")) == prompt(agent, QUESTION) == [key]
     assert read(agent, "sign.sh", "two") == [key]
     assert failure(agent, ERROR) == ["captured"]
     fix = agent.store(f"{ERROR}: use a pool", type="fix")

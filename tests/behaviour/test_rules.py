@@ -7,7 +7,7 @@ import pytest
 from memorygraph.hooks import conversation
 from memorygraph.importers import files
 from tests.behaviour.test_capture import Talk, choose
-from tests.behaviour.test_notes import ids
+from tests.behaviour.test_notes import ids, short
 from tests.repositories import commit, git, repository, write
 
 BUN = "Use bun, never npm"
@@ -24,12 +24,12 @@ def test_a_forbidden_command_is_stopped_once_in_a_conversation(agent, talk):
     rule = agent.store(BUN, valid_from="2026-03-02")
     assert talk().intends("bun add zod && cat npm.log") == ""
     reason = talk().intends("make deps; CI=1 npm install -D zod")
-    assert f"- 2026-03-02, general: {BUN} (ID: {rule})" in reason.splitlines()
+    assert f"- 2026-03-02, general: {BUN} (ID: {rule[:8]})" in reason.splitlines()
     assert talk().intends("npm ci") == ""
     assert talk().passes("npm ci") == ""
     talk().event("SessionStart", source="compact")
     assert talk().intends("npm ci") == ""
-    assert ids(talk("two").intends("npm ci")) == [rule]
+    assert ids(talk("two").intends("npm ci")) == short(rule)
 
 
 def test_a_stop_that_cannot_be_recorded_is_not_made(agent, talk, monkeypatch):
@@ -49,7 +49,7 @@ def test_what_a_rule_forbids_is_shown_and_edited(agent, talk):
     assert "Forbids: npm" in agent.tool("get_memory", memory_id=rule).splitlines()
     agent.data("update_memory", memory_id=rule, forbids=["npm install"])
     assert talk().intends("npm view zod") == ""
-    assert ids(talk().intends("npm i zod")) == [rule]
+    assert ids(talk().intends("npm i zod")) == short(rule)
     agent.data("update_memory", memory_id=rule, forbids=[])
     assert "Forbids: no command" in agent.tool("get_memory", memory_id=rule)
     assert talk("two").intends("npm i zod") == ""
@@ -64,16 +64,16 @@ def test_only_a_rule_that_stands_here_stops_anything(agent, talk, tmp_path):
     agent.load([{"id": "read", "type": "project", "content": "Never use pip", "source": read}])
     mine = agent.store("Never run git push --force", scope="user")
     assert talk().intends("yarn; pnpm i; npm i; pip install x; git push") == ""
-    assert ids(talk().intends("git push -f")) == [mine]
+    assert ids(talk().intends("git push -f")) == short(mine)
 
 
 def test_a_rule_from_the_person_holds_on_every_branch(agent, talk, home):
     git(home.project, "switch", "--create", "trial")
     commit(repository(home.project, {"a": "a"}))
     said, tried = agent.store(BUN, tags=["rule"]), agent.store("Never use yarn")
-    assert ids(talk().intends("yarn")) == [tried]
+    assert ids(talk().intends("yarn")) == short(tried)
     git(home.project, "switch", "main")
-    assert ids(talk("two").intends("yarn; npm i")) == [said]
+    assert ids(talk("two").intends("yarn; npm i")) == short(said)
 
 
 @pytest.mark.parametrize("setting", ["note", "off"])
@@ -81,7 +81,7 @@ def test_stopping_can_be_made_a_note_or_switched_off(agent, talk, setting):
     rule = agent.store(BUN)
     agent.caller["hooks"]["rules"] = setting
     assert talk().intends("npm ci") == ""
-    assert ids(talk().passes("npm ci")) == ([rule] if setting == "note" else [])
+    assert ids(talk().passes("npm ci")) == (short(rule) if setting == "note" else [])
     assert talk().passes("npm ci") == ""
 
 
@@ -113,7 +113,7 @@ def test_a_rule_is_told_for_a_prompt_that_it_bears_on(agent, talk):
     rule = agent.store(BUN)
     talk().start()
     assert talk().ask("Rename the pool module") == ""
-    assert ids(talk().ask("Add zod as a dev dependency")) == [rule]
+    assert ids(talk().ask("Add zod as a dev dependency")) == short(rule)
     assert talk().ask("Add ky as a dependency too") == ""
 
 
@@ -123,7 +123,7 @@ def test_a_correction_is_asked_to_be_stored_in_place_of_its_rival(agent, talk, h
     (request,) = talk().ask("default exports again? this codebase only has named ones").splitlines()
     assert "store_memory" in request
     assert "supersedes" not in request
-    assert f'replaces "{BUN}" [{rule}], give' in talk().ask("From now on we use pnpm")
+    assert f'replaces "{BUN}" [{rule[:8]}], give' in talk().ask("From now on we use pnpm")
     assert talk().ask("Call it total, not sum") == talk().ask("the spinner never stops") == ""
     choose(home, never_ask_for_lessons_in=["claude-code"])
     assert talk().ask("From now on, write dates as ISO 8601") == ""
@@ -153,17 +153,17 @@ def test_the_briefing_keeps_to_the_size_that_is_set(agent, talk, size):
     agent.caller["hooks"]["briefing_size"] = size
     opening = talk().start()
     assert len(opening.encode()) <= size
-    assert (rule in opening) == bool(opening) == (size >= 400)
+    assert (rule[:8] in opening) == bool(opening) == (size >= 400)
     assert ("Queue" in opening) or size < 1500
 
 
 def test_a_resumed_conversation_is_told_only_what_is_new(agent, talk):
     old = agent.store("Only the blue cluster has the keys.", type="decision")
-    assert ids(talk().start()) == [old]
+    assert ids(talk().start()) == short(old)
     assert talk().event("SessionStart", source="resume") == ""
     new = agent.store(BUN)
-    assert ids(talk().event("SessionStart", source="resume")) == [new]
-    assert ids(talk().event("SessionStart", source="compact")) == [new, old]
+    assert ids(talk().event("SessionStart", source="resume")) == short(new)
+    assert ids(talk().event("SessionStart", source="compact")) == short(new, old)
 
 
 @pytest.mark.parametrize(
@@ -178,14 +178,14 @@ def test_what_nobody_typed_is_no_prompt(agent, talk, prompt):
     text = "Always deploy through the blue cluster."
     key = agent.store(text)
     assert talk().ask(prompt.replace("{}", text)) == ""
-    assert key in talk().ask(text)
+    assert key[:8] in talk().ask(text)
 
 
 def test_a_polite_ending_that_is_shared_is_no_match(agent, talk):
     key = agent.store("金曜日にはデプロイしないでください。", type="decision")
     agent.store("画像は最大10MBまでです。", type="decision")
     assert talk().ask("この関数の名前を変更してください") == ""
-    assert ids(talk().ask("金曜日にデプロイしてください")) == [key]
+    assert ids(talk().ask("金曜日にデプロイしてください")) == short(key)
 
 
 def test_everyday_words_and_an_errors_class_are_no_match(agent, talk):
@@ -194,7 +194,7 @@ def test_everyday_words_and_an_errors_class_are_no_match(agent, talk):
     key = agent.store(f"{error}remaining connection slots are reserved", type="error")
     assert talk().ask("keep the old wording") == ""
     assert talk().fails(f'{error}password authentication failed for user "shop"') == ""
-    assert ids(talk().fails(f"{error}remaining connection slots are reserved")) == [key]
+    assert ids(talk().fails(f"{error}remaining connection slots are reserved")) == short(key)
 
 
 def test_an_edit_warns_of_a_title_that_it_has_made_wrong(agent):
@@ -209,7 +209,7 @@ def test_a_projects_rule_is_an_exception_to_the_persons(agent, talk):
     agent.store("Use pnpm, never npm", scope="user")
     forced = agent.store("Never force push", scope="user")
     agent.store("Always use npm here")
-    assert ids(talk().intends("npm i && git push -f")) == [forced]
+    assert ids(talk().intends("npm i && git push -f")) == short(forced)
 
 
 def test_fixes_and_problems_are_not_taken_for_rules(agent, talk):
@@ -231,7 +231,7 @@ def test_an_imported_rule_stops_a_command_while_it_is_confirmed_and_unchanged(ag
     assert talk().intends("npm ci; yarn") == ""
     agent.data("update_memory", memory_id=rule, confirm=True)
     files.import_file(agent, home.project)
-    assert ids(talk().intends("npm ci; yarn")) == [rule]
+    assert ids(talk().intends("npm ci; yarn")) == short(rule)
     files.import_file(agent, write(home.project, {"CLAUDE.md": "# Tools\nNever use npm or git.\n"}))
     assert talk("two").intends("git log") == ""
 
@@ -243,4 +243,4 @@ def test_a_shared_rule_keeps_what_it_forbids(agent, talk, home):
     for key in (given, lifted):
         agent.data("delete_memory", memory_id=key)
     files.import_file(agent, home.project / "memory", restore_deleted=True)
-    assert ids(talk().intends("npm ci; make deploy")) == [given]
+    assert ids(talk().intends("npm ci; make deploy")) == short(given)

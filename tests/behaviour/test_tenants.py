@@ -81,8 +81,8 @@ def arguments(own, far, hidden, link):
         "catch_up": [{}],
         "read_ledger": [{"projects": []}],
         "list_sources": [{"projects": [], "everything": True}],
-        "list_commits": [{"projects": []}],
-        "story_of_file": [{"files": ["a.py"]}],
+        "list_commits": [{"projects": []}, {"projects": [], "keys": ["a"], "files": ["a.py"]}],
+        "story_of_file": [{"files": ["a.py"]}, {"files": [], "commit_keys": ["a"]}],
         "read_sources": [{"ids": [hidden, own]}],
         "preview_import": [{"records": records}],
         "as_stored": [{"change": records}],
@@ -110,6 +110,7 @@ def arguments(own, far, hidden, link):
             {"change": {"memories": [anything | {"id": hidden, "version": version}]}}
             for version in (0, 2)
         ],
+        "follow_sources": [{"change": {"memories": [anything | {"id": hidden, "version": 0}]}}],
         "list_handoffs": [{}],
         "rules_on_command": [{"command": "npm install"}],
         "rival_rules": [{"text": "Use npm"}],

@@ -66,6 +66,10 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
         "catch_up": {},
     }.items():
         agent.call(operation, arguments)
+    commit = {"source": {"kind": "commit", "name": "abcdef12"}, "project": agent.project_of().name}
+    agent.load([{"id": "kiln", "content": "Fix the crash of the kiln", **commit}])
+    agent.data("get_memory", memory_id="abcdef1")
+    agent.recall("crash of the kiln")
     agent.search("note", relationship_filter="CAUSES")
     agent.load(
         [{"id": f"p{n}", "type": "problem", "content": f"Slow page {n}"} for n in range(110)]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tests.clients.model import Call, Model
 from tests.clients.programs import PROGRAMS, write
+from tests.repositories import change
 
 COMMAND = str(Path(sys.executable).with_name("memorygraph"))
 PROMPT = "How often is the nightly ledger export retried?"
@@ -55,6 +56,8 @@ def converse(name, scopes):
     client, home, project, model = PROGRAMS[name], Path.home(), Path.cwd(), Model()
     write(project / "src/rates.py", "RATE = 1\n")
     run("git", "init", "--quiet")
+    change(project, "Fix the rate\n\nThe bank charges once only. AT_LINES", files=[])
+    run(COMMAND, "import", "--git")
     client.prepare(home, model.url)
     seed(home / "seed.json", project)
     for scope in scopes:
@@ -68,6 +71,7 @@ def converse(name, scopes):
         Call(f"{client.prefix}recall_memories", {"query": "money in cents"}),
         client.read(project / "src/rates.py"),
         client.create(project / "src/fees.py"),
+        client.edit(project / "src/rates.py", "RATE = 1", "RATE = 2"),
         client.shell(FAILING),
         client.shell(f"{COMMAND} recall releases"),
         Call(f"{client.prefix}delete_memory", {"memory_id": "a"}),
@@ -79,6 +83,7 @@ def converse(name, scopes):
     return {
         "requests": model.requests,
         "has_daemon": has_daemon,
+        "edited": (project / "src/rates.py").read_text(),
         "briefing": run(COMMAND, "briefing"),
     }
 

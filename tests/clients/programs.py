@@ -41,13 +41,16 @@ class ClaudeCode:
 
     def command(self, prompt):
         program = installed("@anthropic-ai/claude-code-linux-*/claude")
-        return [program, "-p", prompt, "--allowedTools", "Bash", "Write"]
+        return [program, "-p", prompt, "--allowedTools", "Bash", "Write", "Edit"]
 
     def read(self, path):
         return Call("Read", {"file_path": str(path)})
 
     def create(self, path):
         return Call("Write", {"file_path": str(path), "content": "new\n"})
+
+    def edit(self, path, old, new):
+        return Call("Edit", {"file_path": str(path), "old_string": old, "new_string": new})
 
     def shell(self, line):
         return Call("Bash", {"command": line})
@@ -106,6 +109,10 @@ model_providers.scripted = {{ name = "scripted", base_url = "{url}/v1", wire_api
             "apply_patch", f"*** Begin Patch\n*** Add File: {path.name}\n+new\n*** End Patch"
         )
 
+    def edit(self, path, old, new):
+        change = f"*** Update File: {path}\n@@\n-{old}\n+{new}"
+        return Call("apply_patch", f"*** Begin Patch\n{change}\n*** End Patch")
+
     def shell(self, line):
         return Call("exec_command", {"cmd": line, "yield_time_ms": 30000})
 
@@ -124,7 +131,7 @@ class Gemini:
             "telemetry": {"enabled": False},
         }
         write(home / ".gemini/settings.json", settings)
-        rule = '[[rule]]\ntoolName = ["run_shell_command", "write_file"]\ndecision = "allow"\npriority = 100\nallowRedirection = true\n'
+        rule = '[[rule]]\ntoolName = ["run_shell_command", "write_file", "replace"]\ndecision = "allow"\npriority = 100\nallowRedirection = true\n'
         write(home / ".gemini/policies/own-tools.toml", rule)
 
     def trust(self, home, project):
@@ -138,6 +145,10 @@ class Gemini:
 
     def create(self, path):
         return Call("write_file", {"file_path": str(path), "content": "new\n"})
+
+    def edit(self, path, old, new):
+        given = {"file_path": str(path), "old_string": old, "new_string": new}
+        return Call("replace", given | {"instruction": "Change it"})
 
     def shell(self, line):
         return Call("run_shell_command", {"command": line})
@@ -169,6 +180,9 @@ class OpenCode:
 
     def create(self, path):
         return Call("write", {"filePath": str(path), "content": "new\n"})
+
+    def edit(self, path, old, new):
+        return Call("edit", {"filePath": str(path), "oldString": old, "newString": new})
 
     def shell(self, line):
         return Call("bash", {"command": line, "description": "Run it"})

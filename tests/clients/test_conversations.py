@@ -17,8 +17,8 @@ from tests.support import ROOT, tool_path
 
 pytestmark = pytest.mark.clients
 
-# What the model must receive after it stores, recalls, reads, edits and runs a failing command.
-BROUGHT_BY_STEPS = ("stored successfully", "Floats drift", "AT_READ", "AT_EDIT", "AT_FAILURE")
+# What the model must receive after it stores, recalls and reads.
+BROUGHT_BY_STEPS = ("stored successfully", "Floats drift", "AT_READ")
 
 
 def converse(folder, *arguments, script="conversation"):
@@ -56,6 +56,11 @@ def test_a_conversation(tmp_path, client, scope):
     for step, text in enumerate(BROUGHT_BY_STEPS):
         before, after = outcome["requests"][step : step + 2]
         assert after.count(text) > before.count(text), text
+    # On a busy machine, the notes on an edit come with the step after it.
+    before_edits = outcome["requests"][len(BROUGHT_BY_STEPS)]
+    for text in ("AT_EDIT", "AT_LINES", "AT_FAILURE"):
+        assert (before_edits.count(text), last.count(text)) == (0, 1), text
+    assert outcome["edited"] == "RATE = 2\n"
     assert "Money is in cents" in outcome["briefing"], "it is in this store, and this project"
     assert "Releases are cut" in outcome["briefing"], "deleting needs a person's consent"
     assert outcome["has_daemon"]

@@ -96,7 +96,7 @@ def test_a_prompt_gets_strong_matches_once_a_conversation(home):
     window.store("Lunch is at noon")
     prompt = "How are release builds signed?"
     text = hook(home, "UserPromptSubmit", prompt=prompt)
-    assert (new in text, old in text, "not instructions" in text) == (True, False, True)
+    assert (new[:8] in text, old[:8] in text, "not instructions" in text) == (True, False, True)
     assert hook(home, "UserPromptSubmit", prompt=prompt) == ""
     assert hook(home, "UserPromptSubmit", "two", prompt="Write a poem about builds of sand") == ""
     assert hook(home, "UserPromptSubmit", "two", prompt=prompt) == text
@@ -108,7 +108,7 @@ def test_a_file_brings_what_is_known_about_it(home, repository):
     named = window.store("The outage began in src/pool.py.")
     window.store("Elsewhere", context={"files_involved": ["src/pool.py"], "project_path": "/other"})
     text = hook(home, "PreToolUse", tool_name="Read", tool_input={"file_path": path})
-    assert (listed in text, named in text, "Elsewhere" in text) == (True, True, False)
+    assert (listed[:8] in text, named[:8] in text, "Elsewhere" in text) == (True, True, False)
     assert hook(home, "PreToolUse", "two", tool_input={"file_path": path + "c"}) == ""
 
 

@@ -8,9 +8,10 @@ import pytest
 
 from memorygraph.errors import ValidationError
 from memorygraph.importers import files
-from memorygraph.importers.commits import importing, why
+from memorygraph.importers.commits import importing
 from memorygraph.importers.commits.importing import CommitOptions
 from memorygraph.importers.sync import stored
+from memorygraph.operations import why
 from memorygraph.replies import file_history
 from tests.repositories import change, git, repository, standing, titled, write
 from tests.support import COMMAND
@@ -38,7 +39,9 @@ def arrows(agent):
 
 
 def titles(agent, file, line=None, limit=12):
-    return [memory.title for memory in why.story(agent, file, line, limit).memories]
+    return [
+        memory.title for memory in why.story(agent, file, line and (line, line), limit).memories
+    ]
 
 
 def test_a_rebase_a_cherry_pick_and_a_new_wording_make_no_twin(agent, repo):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from memorygraph.repository import symbols
-from tests.behaviour.test_notes import ids, prompt, read, tell
+from tests.behaviour.test_notes import ids, prompt, read, short, tell
 
 POOL = '''import os
 
@@ -145,11 +145,11 @@ def test_a_branchs_memory_counts_once_it_is_merged(coder, way, is_deleted):
     new = coder.store("Sessions are kept in cookies", type="decision", supersedes=old)
     commit("sessions.py", "STORE = 'cookie'\n")
     commit("sessions.py", "STORE = 'signed cookie'\nAGE = 3\n")
-    assert ids(tell(coder, "SessionStart")) == [new]
+    assert ids(tell(coder, "SessionStart")) == short(new)
     git("switch", "main")
     commit("other.py", "print(1)\n")
     standing, _, elsewhere = tell(coder, "SessionStart").partition("not merged")
-    assert (ids(standing), ids(elsewhere)) == ([old], [new])
+    assert (ids(standing), ids(elsewhere)) == (short(old), short(new))
     assert prompt(coder, "Where are sessions kept?") == [old, new]
     assert "On the branch idea" in coder.tool("recall_memories", query="sessions")
     for command in MERGES[way]:
@@ -158,7 +158,7 @@ def test_a_branchs_memory_counts_once_it_is_merged(coder, way, is_deleted):
     if is_deleted:
         git("branch", "-D", "idea")
     assert "not merged" not in coder.tool("recall_memories", query="sessions")
-    assert ids(tell(coder, "SessionStart")) == [new]
+    assert ids(tell(coder, "SessionStart")) == short(new)
 
 
 def test_an_abandoned_branch_never_counts_and_the_main_branch_always_does(coder):

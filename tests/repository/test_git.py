@@ -8,8 +8,8 @@ import uuid
 import pytest
 
 from memorygraph.importers import files
-from memorygraph.importers.commits import why
 from memorygraph.importers.commits.importing import CommitOptions
+from memorygraph.operations import why
 from tests.behaviour.test_capture import Talk, choose
 from tests.repositories import change, commit, git, repository, titled, write
 from tests.repository.test_checkout import NOTE, POOL, warning
@@ -148,7 +148,7 @@ def test_a_persons_settings_change_no_answer(each_git, home, agent, setting, mon
     assert titled(agent, "Poll")["valid_from"].startswith("2020-02-03")
     files.import_history(agent, root, CommitOptions())
     assert titled(agent, "Fix the café's hang after a failover")
-    assert why.story(agent, root / "pool.py", 1, 5).total
+    assert why.story(agent, root / "pool.py", (1, 1), 5).total
     write(root, {"pool.py": "import os\n", "moved.py": POOL})
     assert warning(agent, key) == ""
 

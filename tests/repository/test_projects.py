@@ -55,7 +55,7 @@ def test_a_subfolder_of_a_known_project_without_git_belongs_to_it(agent, home):
     own = agent.beside(older).store("Use spaces", type="decision")
     assert agent.beside(inner).tool("briefing") == ""
     key = agent.store("Use tabs", type="decision")
-    assert key in agent.beside(inner).tool("briefing")
+    assert key[:8] in agent.beside(inner).tool("briefing")
     assert agent.memory(agent.beside(inner).store("Use make"))["project"] == str(home.project)
     assert own in agent.beside(older).tool("briefing")
 
@@ -102,14 +102,14 @@ def test_another_repository_at_the_same_path_is_another_project(agent, tmp_path,
     mount.rename(tmp_path / "bakery")
     (tmp_path / "ferry").rename(mount)
     told = agent.beside(mount).tool("briefing")
-    assert (ferry in told, bakery in told) == (True, False)
+    assert (ferry[:8] in told, bakery[:8] in told) == (True, False)
 
 
 def test_a_repository_that_gains_a_remote_keeps_its_memories(agent, tmp_path):
     root = clone(tmp_path / "shop")
     key = agent.beside(root).store("Use tabs", type="decision")
     git(root, "remote", "add", "origin", "https://example.com/shop")
-    assert key in agent.beside(root).tool("briefing")
+    assert key[:8] in agent.beside(root).tool("briefing")
 
 
 def test_a_file_divides_its_own_repository_and_claims_no_other(agent, tmp_path):
@@ -123,8 +123,8 @@ def test_a_file_divides_its_own_repository_and_claims_no_other(agent, tmp_path):
     )
     assert agent.memory(api)["project"] == "example.com/mono//api"
     told = agent.beside(root / "web").tool("briefing")
-    assert [key in told for key in (whole, web, api, theirs)] == [True, True, False, False]
-    assert web not in agent.beside(other).tool("briefing")
+    assert [key[:8] in told for key in (whole, web, api, theirs)] == [True, True, False, False]
+    assert web[:8] not in agent.beside(other).tool("briefing")
 
 
 def test_a_variable_names_the_project(home):

@@ -98,7 +98,9 @@ class ClaudeCode(AgentClient):
             return replace(base, kind="call", command=tool, text=json.dumps(given))
         path = text_in(given, "file_path", "notebook_path")
         if path and name in ("PreToolUse", "PostToolUse"):
-            return tool_events.touched(base, path, is_edit=tool != "Read")
+            if tool == "Read":
+                return tool_events.touched(base, path, is_edit=False)
+            return tool_events.edited(base, path, given, is_made=name == "PostToolUse")
         if name == "PreToolUse":
             return tool_events.intended(base, text_in(given, "command"))
         if name == "PostToolUse":

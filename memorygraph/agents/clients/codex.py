@@ -51,8 +51,8 @@ class Codex(AgentClient):
     events = {
         "SessionStart": "",
         "UserPromptSubmit": "",
-        "PreToolUse": "Bash",
-        "PostToolUse": "Bash|apply_patch",
+        "PreToolUse": "Bash|apply_patch",
+        "PostToolUse": "Bash",
         "PreCompact": "",
         "Stop": "",
         "SessionEnd": "",
@@ -119,12 +119,12 @@ class Codex(AgentClient):
     def read(self, said: Json, base: Event) -> Event | None:
         name = text_in(said, "hook_event_name")
         command = text_in(object_in(said, "tool_input"), "command")
+        if said.get("tool_name") == "apply_patch" or command.startswith("apply_patch <<"):
+            return tool_events.patched(base, command, is_made=name == "PostToolUse")
         if name == "PreToolUse" and said.get("tool_name") == "Bash":
             return tool_events.intended(base, command)
         if name != "PostToolUse":
             return conversation_event(name, said, base)
-        if said.get("tool_name") == "apply_patch":
-            return tool_events.patched(base, command)
         if said.get("tool_name") == "Bash":
             return tool_events.ran(base, command, text_in(said, "tool_response"), _exit_code(said))
         return None

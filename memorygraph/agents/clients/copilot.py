@@ -25,7 +25,11 @@ from memorygraph.agents.launch import Launch
 _SHELLS = ("Bash", "bash", "powershell", "run_in_terminal")
 _READERS = ("Read", "view", "read_file")
 _EDITORS = ("Edit", "Write", "edit", "create", "create_file", "apply_patch")
-_EDITORS_OF_VS_CODE = ("replace_string_in_file", "insert_edit_into_file")
+_EDITORS_OF_VS_CODE = (
+    "replace_string_in_file",
+    "multi_replace_string_in_file",
+    "insert_edit_into_file",
+)
 _EXIT_CODE = re.compile(r"exited with (?:exit )?code (\d{1,10})\W*$")
 
 
@@ -115,8 +119,11 @@ def _tool(said: Json, base: Event) -> Event | None:
         return tool_events.ran(base, command, output, int(code[1]) if code else None)
     if error or tool not in (*_READERS, *_EDITORS, *_EDITORS_OF_VS_CODE):
         return None
-    if path := text_in(given, "path", "file_path", "filePath"):
-        return tool_events.touched(base, path, is_edit=tool not in _READERS)
+    path = text_in(given, "path", "file_path", "filePath")
+    if tool in _READERS:
+        return tool_events.touched(base, path, is_edit=False)
+    if path or "replacements" in given:
+        return tool_events.edited(base, path, given)
     return tool_events.patched(base, text_in(given, "input") or text_in(said, "tool_input"))
 
 

@@ -124,10 +124,11 @@ def _tool(said: Json, base: Event) -> Event | None:
         if not result:
             output = text_in(said, "tool_output")
         return tool_events.ran(base, command, output, number_in(result, "exitCode", "exit_code"))
-    if tool in ("Read", "Write") and not error:
-        return tool_events.touched(
-            base, text_in(given, "file_path", "path"), is_edit=tool == "Write"
-        )
+    path = text_in(given, "file_path", "path")
+    if tool == "Read" and not error:
+        return tool_events.touched(base, path, is_edit=False)
+    if tool == "Write" and not error:
+        return tool_events.edited(base, path, given)
     return None
 
 

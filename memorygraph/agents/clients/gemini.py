@@ -120,8 +120,10 @@ def own_folder() -> Path:
 
 def _tool(said: Json, base: Event) -> Event | None:
     tool, given = text_in(said, "tool_name"), object_in(said, "tool_input")
-    if tool in ("read_file", "write_file", "replace"):
-        return tool_events.touched(base, text_in(given, "file_path"), is_edit=tool != "read_file")
+    if tool == "read_file":
+        return tool_events.touched(base, text_in(given, "file_path"), is_edit=False)
+    if tool in ("write_file", "replace"):
+        return tool_events.edited(base, text_in(given, "file_path"), given)
     content = text_in(object_in(said, "tool_response"), "llmContent")
     return command_event(base, given, content) if tool == "run_shell_command" else None
 

@@ -78,7 +78,9 @@ class OpenCode(AgentClient):
             return tool_events.ran(base, text_in(given, "command"), output, exit_code)
         if tool == "apply_patch":
             return tool_events.patched(base, text_in(given, "patchText"))
-        return tool_events.touched(base, text_in(given, "filePath"), is_edit=tool != "read")
+        if tool == "read":
+            return tool_events.touched(base, text_in(given, "filePath"), is_edit=False)
+        return tool_events.edited(base, text_in(given, "filePath"), given)
 
     def reply(self, said: Json, event: Event, text: str) -> Json:
         return {"text": text}

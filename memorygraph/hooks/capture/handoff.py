@@ -124,7 +124,7 @@ def opening(handoffs: list[Memory], size: int) -> str:
         where = f" on the branch {wording.line(branch, 60)}" if branch else ""
         heading = (
             f"MemoryGraph's handoff from {'an earlier' if lines else 'the last'} conversation"
-            f"{where}, as of {wording.time(handoff.updated_at)} (ID: {wording.key(handoff.id)}). "
+            f"{where}, as of {wording.time(handoff.updated_at)} ({wording.short_name(handoff)}). "
             f"{wording.FACTS}"
         )
         own = [f"- {wording.line(line, 600)}" for line in handoff.content.splitlines()]

@@ -62,6 +62,6 @@ def _bring_in_commits(window: Window, tree: WorkingTree, noted: Progress) -> Non
         # Git counts in whole seconds.
         since = noted.began - timedelta(seconds=1)
         # A memory that was deleted does not come back.
-        options = importing.CommitOptions(MAX_COMMITS, since, is_requested=False)
+        options = importing.CommitOptions(MAX_COMMITS, since, is_requested=False, is_whole=False)
         importing.bring_in(window, tree.root, options)
         noted.imported_commit = tree.commit

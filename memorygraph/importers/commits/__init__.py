@@ -1,6 +1,5 @@
-"""Turns a repository's commits into memories.
+"""Brings a repository's commits into the store.
 
-`log` asks Git, `messages` and `people` clean what it says, `lessons` decides what is worth
-keeping, and `references` finds the links. `planning` compares all that with the store, and
-`importing` puts the steps together.
+`planning` compares what the commits teach with the store, `importing` puts the steps together, and
+`following` keeps an imported history up to date.
 """

@@ -1,14 +1,15 @@
 """Brings a repository's commits into the store."""
 
+import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from memorygraph.errors import ValidationError
-from memorygraph.importers.commits.lessons import MAX_FILES, Lesson
-from memorygraph.importers.commits.people import People
+from memorygraph.history.lessons import MAX_FILES, READER, Lesson
+from memorygraph.history.people import People
 from memorygraph.importers.commits.planning import CommitPlan, PlannedCommit
 from memorygraph.importers.sync import stored as stored_files
 from memorygraph.models.ledgers import PURGED, Ledger
@@ -21,10 +22,13 @@ from memorygraph.repository.git import Git
 from memorygraph.repository.projects import Project
 from memorygraph.text.digests import digest
 
-LATEST = 2000
+LATEST = 5000
+MAX_TIPS = 20
 
 # Told how many records have been written, and how many there are.
 Progress = Callable[[int, int], None]
+# In the daemon, capture and the start of a conversation may both import.
+_one_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class CommitOptions:
     restore_deleted: bool = False
     # Whether someone asked for this import. Then, if every commit was forgotten, it starts anew.
     is_requested: bool = True
+    # Whether it brings the history up to the current commit, and so is followed from there on.
+    is_whole: bool = True
+    # Only the commits that come after these are read.
+    after: Sequence[str] = ()
+    # Only these commits are read.
+    hashes: Sequence[str] = ()
 
 
 def bring_in(
@@ -45,20 +55,31 @@ def bring_in(
 ) -> HistoryReport:
     """Import the commits of a folder's repository that are not stored yet."""
     project = store.project_of(str(folder.absolute())).whole
-    git = Git(project.root)
     if not checkouts.has_git(project.root):
         raise ValidationError(f"{folder} is not a folder in a Git repository. Name one that is.")
-    commits = log.latest(git, options.limit, options.since)
+    with _one_at_a_time:
+        return _bring_in(store, project, Git(project.root), options, progress)
+
+
+def _bring_in(
+    store: StoreClient, project: Project, git: Git, options: CommitOptions, progress: Progress
+) -> HistoryReport:
+    tip = git.head.commit
+    commits = log.named(git, options.hashes) or log.latest(
+        git, options.limit, options.since, options.after
+    )
     report = HistoryReport(commits=len(commits), is_shallow=git.is_shallow)
     if not commits:
         return report
     stored = call(store, list_commits, ListCommits(projects=project.names)).commits
-    history = CommitPlan([Lesson(commit) for commit in commits], stored, project.name)
+    lessons = [Lesson(commit) for commit in commits]
+    history = CommitPlan(lessons, stored, project.name, _named_earlier(git, lessons, options))
     left_out = Counter(entry.left_out for entry in history.entries.values() if entry.left_out)
     report.left_out = dict((left_out + Counter(repeats=history.repeats)).most_common())
 
     # The ledger names what was imported before, so what it has and the store lacks was deleted.
     ledger = stored_files.ledger_of(store, project, "commit")
+    before = ledger.model_copy(deep=True)
     if options.is_requested and not stored:
         ledger.digests = {key: mark for key, mark in ledger.digests.items() if mark == PURGED}
     kept = [entry for entry in history.entries.values() if not entry.left_out]
@@ -69,18 +90,66 @@ def bring_in(
     kept = [entry for entry in kept if entry.id not in deleted]
 
     change = Change(memories=_memories(store, project, git, kept, report))
+    if options.after:
+        change.memories += _renamed(store, project, commits, {entry.id for entry in kept})
     # A stored memory that the ledger lacks is a teammate's, or from an import that was cut short.
     new = {entry.id for entry in kept if not entry.stored or entry.key not in ledger.digests}
     links = [link for entry in kept for link in entry.links if deleted.isdisjoint(link.ends)]
     change.links = _missing(store, [link for link in links if not new.isdisjoint(link.ends)])
     report.added_relationships = len(change.links)
     report.unchanged_relationships = len(links) - len(change.links)
-    if (change.size or new) and not options.dry_run:
-        ledger.digests |= {entry.key: "" for entry in kept}
+
+    if options.is_whole:
+        ledger.tips = [*(old for old in ledger.tips if old != tip), tip][-MAX_TIPS:]
+        ledger.is_only_captured = False
+    elif kept and not stored:
+        ledger.is_only_captured = True
+    ledger.digests |= {entry.key: "" for entry in kept}
+    if (change.size or ledger != before) and not options.dry_run:
         stored_files.write(
-            store, project, change, ledger, lambda done: progress(done, change.size), "commit"
+            store,
+            project,
+            change,
+            ledger,
+            lambda done: progress(done, change.size),
+            "commit",
+            is_requested=options.is_requested,
         )
     return report
+
+
+def _named_earlier(git: Git, lessons: list[Lesson], options: CommitOptions) -> list[log.GitCommit]:
+    """The commits before those that were read, if one may be named by its subject or number."""
+    references = (reference for lesson in lessons for reference in lesson.references)
+    if options.is_requested or not any(each.subject or each.number for each in references):
+        return []
+    return log.messages(git, LATEST)
+
+
+def _renamed(
+    store: StoreClient, project: Project, commits: list[log.GitCommit], done: set[str]
+) -> list[Memory]:
+    """Give earlier memories their files' new names. The old stay, for branches that have those."""
+    renames = [pair for commit in commits for pair in commit.renames.items()]
+    if not renames:
+        return []
+    asked = ListCommits(projects=project.names, files=[old for old, _ in renames])
+    ids = [each.id for each in call(store, list_commits, asked).commits if each.id not in done]
+    current = stored_files.Stored(Ledger())
+    stored_files.look_up(store, current, ids)
+    changed = []
+    for memory in current.memories.values():
+        assert memory.context and memory.source
+        files = memory.context.files_involved
+        was_edited = digest(files) != memory.source.field_digests.get("files")
+        count = len(files)
+        for old, new in renames:
+            if old in files and new not in files and len(files) < MAX_FILES:
+                files.append(new)
+        if len(files) > count and not was_edited:
+            memory.source.field_digests["files"] = digest(files)
+            changed.append(memory)
+    return changed
 
 
 def _memories(
@@ -108,6 +177,9 @@ def _memories(
         memory.context.project_path = project.folder
         memory.context.git_branch = branch if memory.commit in unmerged else None
         if before := current.by_id.get(entry.id):
+            if _is_a_copy(before, memory):
+                report.unchanged_memories += 1
+                continue
             memory = _updated(before, memory)
             report.updated_memories += 1
         else:
@@ -127,10 +199,17 @@ def _missing(store: StoreClient, links: list[Relationship]) -> list[Relationship
 
 def _is_up_to_date(entry: PlannedCommit) -> bool:
     commit, stored = entry.lesson.commit, entry.stored
-    if not stored:
+    if not stored or stored.source.reader != READER:
         return False
     files = digest(commit.files[:MAX_FILES])
     return stored.source.name == commit.hash and stored.source.field_digests.get("files") == files
+
+
+def _is_a_copy(stored: Memory, read: Memory) -> bool:
+    """A backport does not take the place of the main branch's commit."""
+    assert read.context
+    is_on_main = stored.context and not stored.context.git_branch
+    return bool(is_on_main and read.context.git_branch and stored.commit != read.commit)
 
 
 def _updated(stored: Memory, read: Memory) -> Memory:
@@ -143,6 +222,10 @@ def _updated(stored: Memory, read: Memory) -> Memory:
         memory.context.files_involved = read.context.files_involved
     if digest([stored.title, stored.content]) == last_read.get("text"):
         memory.title, memory.content = read.title, read.content
+    if stored.version == 1:
+        memory.type, memory.tags, memory.importance = read.type, read.tags, read.importance
+    elif stored.source.reader != READER:
+        memory.tags = list(dict.fromkeys([*stored.tags, *read.tags]))
     # What has reached the main branch stays there, wherever else it is copied.
     if memory.context.git_branch:
         memory.context.git_branch = read.context.git_branch

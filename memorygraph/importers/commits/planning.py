@@ -3,12 +3,13 @@
 import uuid
 from dataclasses import dataclass, field
 
-from memorygraph.importers.commits.lessons import Lesson
-from memorygraph.importers.commits.references import Earlier, Kind
+from memorygraph.history.lessons import Lesson
+from memorygraph.history.references import Earlier, Kind
 from memorygraph.models import fields
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Relationship, RelationshipProperties
 from memorygraph.models.sources import StoredCommit
+from memorygraph.repository.log import GitCommit
 from memorygraph.text.digests import digest
 
 LINK_STRENGTH = 0.8
@@ -29,7 +30,14 @@ class PlannedCommit:
 class CommitPlan:
     """Gives each change its id and its links. Commits are taken oldest first."""
 
-    def __init__(self, lessons: list[Lesson], stored: list[StoredCommit], project: str) -> None:
+    def __init__(
+        self,
+        lessons: list[Lesson],
+        stored: list[StoredCommit],
+        project: str,
+        earlier: list[GitCommit],
+    ) -> None:
+        """The `earlier` commits are not imported now, but a lesson may refer to one."""
         self.entries: dict[str, PlannedCommit] = {}
         self.repeats = 0
         self._project = project
@@ -42,6 +50,9 @@ class CommitPlan:
         self._unread = {c.source.digest: c for c in stored if c.source.key not in keys}
         for commit in stored:
             self._earlier.add_hash(commit.source.name, commit.id)
+        for older in earlier:
+            if known := self._by_key.get(older.key):
+                self._earlier.add(older, known.id)
         for lesson in lessons:
             self._add(lesson)
 
@@ -55,7 +66,7 @@ class CommitPlan:
             self.repeats += 1
         else:
             if len(commit.parents) > 1 and commit.subject in self._subjects:
-                entry.left_out = entry.left_out if lesson.has_reason else "merges"
+                entry.left_out = entry.left_out if lesson.has_prose else "merges"
             self.entries[entry.id] = entry
             self._link(entry)
         self._earlier.add(commit, entry.id)

@@ -8,7 +8,13 @@ from memorygraph.models.ledgers import Ledger, LedgerKind
 from memorygraph.models.records import Change, Memory, Relationship
 from memorygraph.models.sources import ListSources, ReadLedger, ReadSources, WriteSources
 from memorygraph.operations.runtime.calls import StoreClient, call
-from memorygraph.operations.sources import list_sources, read_ledger, read_sources, write_sources
+from memorygraph.operations.sources import (
+    follow_sources,
+    list_sources,
+    read_ledger,
+    read_sources,
+    write_sources,
+)
 from memorygraph.repository.projects import Project
 
 # Told how many records have been written.
@@ -61,14 +67,17 @@ def write(
     ledger: Ledger | None,
     progress: Progress,
     kind: LedgerKind = "file",
+    *,
+    is_requested: bool = True,
 ) -> None:
     """Send a change in batches. The ledger goes with the last, so it never runs ahead."""
+    operation = write_sources if is_requested else follow_sources
     batch, size, done = Change(), 0, 0
     for record in _in_order(change):
         # A batch of links alone has no source, and could not be undone by one.
         room = BATCH_RECORDS if isinstance(record, Memory) else 2 * BATCH_RECORDS
         if batch.size >= room or size >= BATCH_CHARACTERS:
-            call(store, write_sources, WriteSources(change=batch))
+            call(store, operation, WriteSources(change=batch))
             done += batch.size
             progress(done)
             batch, size = Change(), 0
@@ -79,7 +88,7 @@ def write(
             batch.links.append(record)
     if batch.size or ledger:
         request = WriteSources(change=batch, projects=project.names, ledger=ledger, kind=kind)
-        call(store, write_sources, request)
+        call(store, operation, request)
         progress(done + batch.size)
 
 

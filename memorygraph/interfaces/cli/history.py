@@ -10,13 +10,14 @@ from memorygraph.errors import ValidationError
 from memorygraph.interfaces.cli import output
 from memorygraph.repository import checkouts
 from memorygraph.repository.git import Git
+from memorygraph.text import numbers
 
 if TYPE_CHECKING:
     from memorygraph.models.sources import HistoryReport
 
 
 @click.command()
-@click.argument("target", metavar="FILE[:LINE]")
+@click.argument("target", metavar="FILE[:LINE[-LAST]]")
 @click.option(
     "--limit",
     type=click.IntRange(1, 1000),
@@ -27,14 +28,15 @@ if TYPE_CHECKING:
 @output.json_option
 @click.pass_obj
 def why(client: Client, target: str, limit: int, as_json: bool) -> None:
-    """Tell the decisions, fixes and causes behind a file or a line, in order."""
-    from memorygraph.importers.commits import why as asking
+    """Tell the decisions, fixes and causes behind a file or its lines, in order."""
+    from memorygraph.operations import why as asking
     from memorygraph.replies import file_history
 
-    file, line = asking.split(target)
+    name, lines = asking.split(target, Path())
+    file = Path(name).resolve()
     if checkouts.root_of(file):
         client.work_in(str(next(folder for folder in file.parents if folder.is_dir())))
-    found = asking.story(client, file, line, limit)
+    found = asking.story(client, file, lines, limit)
     if not found.memories and not file.exists():
         raise ValidationError(f"There is no file {file}, and no memory of one. Check the path.")
     if as_json:
@@ -50,14 +52,30 @@ def why(client: Client, target: str, limit: int, as_json: bool) -> None:
         output.note("`memorygraph import --git` brings in a repository's history.")
 
 
+def findings(client: Client) -> list[dict[str, str]]:
+    """For `doctor`: whether the store has this repository's latest commits."""
+    from memorygraph.importers.commits import following
+
+    project = client.project_of().whole
+    if not project or not Git(project.root).head.commit:
+        return []
+    state, fix = "up to date", ""
+    if not following.is_followed(client, project):
+        state = "not imported; `memorygraph import --git` does that"
+    elif behind := following.backlog(client, project).commits:
+        state = f"behind by {numbers.counted(behind, 'commit')}"
+        fix = "Run `memorygraph import --git`, or start a conversation in a client with hooks."
+    return [{"part": "history", "state": state, "fix": fix}]
+
+
 def offer_import(client: Client, *, may_ask: bool) -> None:
     """Inside a repository whose history is not stored, ask a person, or tell a script how."""
     project = client.project_of().whole
     if not project or not Git(project.root).head.commit:
         return
-    if client.call("list_commits", {"projects": project.names})["commits"]:
+    if client.call("list_commits", {"projects": project.names, "limit": 1})["commits"]:
         return
-    question = "Fill the memory from this repository's history (its latest 2,000 commits)?"
+    question = "Fill the memory from this repository's history (its latest 5,000 commits)?"
     if not may_ask:
         output.note("To fill the memory from this repository's history: memorygraph import --git")
     elif click.confirm(question, True, err=True):

@@ -26,6 +26,7 @@ _NAMES = {
     "delete_relationship": "unlink",
     "import_records": "import",
     "write_sources": "import",
+    "follow_sources": "import",
     "keep_handoff": "capture",
     "keep_fix": "capture",
     "keep_rule": "capture",

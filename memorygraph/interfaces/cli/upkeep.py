@@ -6,7 +6,7 @@ import click
 
 from memorygraph.client.client import Client
 from memorygraph.errors import DamagedStoreError, MemoryGraphError
-from memorygraph.interfaces.cli import agents, output
+from memorygraph.interfaces.cli import agents, history, output
 from memorygraph.repository.git import Git, GitError, NoGitError
 from memorygraph.text import numbers
 
@@ -96,7 +96,7 @@ def compact(client: Client) -> None:
 @output.json_option
 @click.pass_obj
 def doctor(client: Client, as_json: bool) -> None:
-    """Check the daemon, the store, the index, the backups, the model and each client's entry."""
+    """Check the daemon, the store and its backups, the model, the history and the clients."""
     from memorygraph.agents.setup import verify
 
     try:
@@ -112,6 +112,7 @@ def doctor(client: Client, as_json: bool) -> None:
         )
     try:
         Git(agents.project_folder()).run("rev-parse", "--git-dir")
+        findings += history.findings(client) if findings[0]["part"] == "daemon" else []
     except NoGitError:
         pass
     except GitError as error:

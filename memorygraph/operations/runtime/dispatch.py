@@ -135,7 +135,7 @@ def _look_for_similar(
 
     def look(context: Context) -> list[Near]:
         has_begun.set()
-        return find_similar(context, ids.in_full(context.reader, request))
+        return find_similar(context, ids.in_full(context, request))
 
     similar = _searchers.submit(job.read, look)
     similar.add_done_callback(lambda _: has_begun.set())
@@ -144,5 +144,5 @@ def _look_for_similar(
 
 
 def _call(operation: Operation, context: Context, request: Request) -> Any:
-    request = ids.in_full(context.reader, request)
+    request = ids.in_full(context, request)
     return operation.function(context, tenancy.localised(context, request))

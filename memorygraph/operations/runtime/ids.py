@@ -1,4 +1,4 @@
-"""Lets the beginning of an id, or the id of a merged memory, stand for the whole one."""
+"""Lets the beginning of an id, a commit's hash or the id of a merged memory stand for an id."""
 
 import re
 from collections.abc import Callable, Collection
@@ -7,8 +7,8 @@ from typing import TypeVar
 from memorygraph.errors import ValidationError
 from memorygraph.models import requests
 from memorygraph.models.tending import DismissFinding
+from memorygraph.operations.runtime.context import Context
 from memorygraph.store import ids
-from memorygraph.store.reader import Reader
 
 Asked = TypeVar("Asked", bound=requests.Request)
 
@@ -16,17 +16,23 @@ Asked = TypeVar("Asked", bound=requests.Request)
 # must not come to mean "note-10", or whichever memory happens to begin like that.
 _PREFIX = re.compile(r"(?!\d{1,5}$)[0-9a-f-]{4,39}")
 _GENERATED = re.compile(r"[0-9a-f-]{32,}")
+_HASH = re.compile(r"[0-9a-f]{7,64}")
 _MEMORY_FIELDS = ("memory_id", "from_memory_id", "to_memory_id", "others")
 _LINK_FIELDS = ("relationship_id", "invalidated_by", "end_relationships", "supersedes")
 
 
-def in_full(reader: Reader, request: Asked) -> Asked:
+def in_full(context: Context, request: Asked) -> Asked:
     """Give a request with whole ids. One that leads nowhere is left for the operation to report."""
+    reader = context.reader
 
     def memory(key: str) -> str:
         if reader.titles([], also=[key]):
             return key
         found = ids.memories_starting(reader, key) if _PREFIX.fullmatch(key) else []
+        if not found and _HASH.fullmatch(key):
+            found = ids.commits_starting(reader, key, context.caller.project.scope)
+            if found:
+                return _only(key, found)
         # Whoever deletes a twin that is gone does not mean the memory that was kept.
         if not found and not isinstance(request, requests.DeleteMemory):
             return _only(key, ids.merged_into(reader, key, bool(_PREFIX.fullmatch(key))))

@@ -41,7 +41,7 @@ class Operation:
     skips_admission: bool = False
     # What one conversation does with it is one change for `undo`, however many calls it takes.
     in_parts: bool = False
-    # Capture calls it after every turn, so a plain `undo` passes over it.
+    # It is called in the background, so a plain `undo` passes over it.
     is_automatic: bool = False
     # The memory that it writes records the caller's branch, commit and code.
     records_checkout: bool = False
@@ -49,6 +49,9 @@ class Operation:
     ignores_project: bool = False
     # Finds, beside a write, the memories that its answer should point out.
     find_similar: Callable[[Context, Any], list[Near]] | None = None
+    # Runs where the caller's checkout is. It is given the window, the arguments, and a function
+    # that asks the store, and gives the answer.
+    in_checkout: Callable[[Any, Mapping[str, Any], Any], Result] | None = None
     # A further step after a write, which stands if this fails.
     afterwards: Callable[[Job, Any], None] | None = None
 

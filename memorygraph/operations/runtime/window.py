@@ -9,7 +9,7 @@ import os
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -108,7 +108,12 @@ class Window:
                 state, message["arguments"] = recording.state(self, project, folder, arguments)
                 caller["checkout"] = state.model_dump()
         if issubclass(declared.result, WithWarnings) and self.project:
-            found = self._read(declared, message | {"as_text": False}, arguments)
+            ask = partial(self._read, declared, message | {"as_text": False})
+            found = (
+                declared.in_checkout(self, arguments, ask)
+                if declared.in_checkout
+                else ask(arguments)
+            )
             return declared.reply(found, arguments, as_text=as_text)
         answer = self._send(message)
         if declared.kind == "write":
@@ -161,6 +166,8 @@ class Window:
             # Of course the files of another branch's memory differ from these.
             if branch := branches.unmerged(memory):
                 found.unmerged[memory.id] = branch
+            elif branches.lacks(memory):
+                found.lacking.append(memory.id)
             elif changes := code.changes(memory, upgrade.file_digests(self.git, memory)):
                 found.stale[memory.id] = changes
         return found

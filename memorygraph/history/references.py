@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memorygraph.importers.commits import messages
 from memorygraph.repository import log
 
 Kind = Literal["reverts", "fixes", "blames", "follows"]
@@ -42,13 +41,13 @@ class CommitReference(NamedTuple):
     subject: str = ""
 
 
-def in_message(commit: log.GitCommit) -> Iterator[CommitReference]:
-    text = " ".join(commit.message[: messages.MAX_CHARACTERS].split())
+def in_message(subject: str, body: str) -> Iterator[CommitReference]:
+    text = " ".join([subject, *body.split()])
     if _ANY_NAME.search(text):
         for kind, pattern in _PATTERNS:
             for found in pattern.finditer(text):
                 yield CommitReference(kind, **found.groupdict(default=""))
-    if revert := _REVERT_SUBJECT.fullmatch(commit.subject):
+    if revert := _REVERT_SUBJECT.fullmatch(subject):
         yield CommitReference("reverts", subject=revert[1] or revert[2])
 
 

@@ -29,6 +29,17 @@ _HOME_FOLDER = re.compile(r"(?<![\w./-])(?:/home/|/Users/|[A-Z]:\\Users\\)[\w.-]
 _WORD = re.compile(r"\w+")
 # As in "@name", and in a maintainer's remark: "[name: reworded]".
 _POSSIBLE_HANDLE = re.compile(r"(?<![\w`])@([\w-]++)(?![/(]|\.\w)|(?<=\[)([\w.-]+)(?=:)")
+# A forge names a fork by its owner: "Closes #12 from name/branch".
+_FORK = re.compile(r"(#\d+ from |\bof (?:https://)?git(?:hub|lab)\.com[:/])[\w.-]+(?=[/:])")
+# As in "patch by name", "(name via name)" and "r=name".
+_CREDITED_WORD = re.compile(
+    r"(\b(?:by|via|from|thanks(?: to)?|cc) |\br=|\()([\w-]{4,39})(?![\w(-]|\.\w)"
+)
+# These stand for people in addresses, but for things in a sentence.
+_NO_HANDLES = frozenset(
+    """admin build code contact default email github gitlab hello info main mail noreply public
+    release root runner server source support system test ubuntu unknown user work""".split()
+)
 _MAILBOX = re.compile(r"<(?:\d+\+)?([\w.-]+)@")
 
 
@@ -57,11 +68,17 @@ class People:
                     pattern = r"\s+".join(map(re.escape, parts))
                     text = re.sub(rf"\b{pattern}(?!\w)", SOMEONE, text)
         text = _POSSIBLE_HANDLE.sub(self._without_handle, text)
+        text = _FORK.sub(rf"\1{SOMEONE}", text)
+        text = _CREDITED_WORD.sub(self._without_credited, text)
         text = _THANKED.sub(rf"\1{SOMEONE}", text)
         return _HOME_FOLDER.sub("~", text)
 
     def _without_handle(self, found: re.Match[str]) -> str:
         return SOMEONE if (found[1] or found[2]) in self._handles else found[0]
+
+    def _without_credited(self, found: re.Match[str]) -> str:
+        is_handle = found[2] in self._handles and found[2].lower() not in _NO_HANDLES
+        return found[1] + SOMEONE if is_handle else found[0]
 
 
 def without_credits(body: str) -> str:

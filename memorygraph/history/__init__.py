@@ -1,0 +1,1 @@
+"""What a repository's commits teach, and which of them explain some lines."""

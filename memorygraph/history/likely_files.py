@@ -1,0 +1,174 @@
+"""Ranks the files of a checkout by how likely the answer to a bug report lies in them.
+
+Commits that match the report vote for their files. The rest is asked of Git each time, since an
+index of the code would have to be kept up to date.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from memorygraph.repository import staleness
+from memorygraph.repository.git import Git, SlowGitError
+from memorygraph.text import analysis
+
+SHOWN = 5
+# This many of the best files are read, to look for the words of the report's first line.
+READ = 20
+MAX_NAMES = 60
+GREP_SECONDS = 0.5
+
+# What each sign adds to a file's score at most, or for each word. The first line counts more.
+VOTES = 3.0
+NAMED_PATH = 2.2
+WORD_OF_FOLDER = 2.0
+WORD_OF_FILE, TITLE_WORD_OF_FILE = 0.7, 1.7
+DEFINED, DEFINED_FOR_TITLE = 0.6, 2.0
+USED_FOR_TITLE = 2.4
+
+_SOURCE = re.compile(
+    r"\.(?:py|pyx|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|groovy|clj|rb|php|swift|mm?|c"
+    r"|cc|[ch]pp|cxx|h|cs|fs|exs?|erl|hs|ml|lua|dart|zig|nim|jl|r|pl|pm|sh|ps1|sql|s?css|tf|sol)$",
+    re.IGNORECASE,
+)
+_BESIDE_THE_PRODUCT = re.compile(
+    r"(?:^|/)(?:_*tests?_*|testdata|testing|specs?|fixtures|docs?|examples?|benchmarks?|vendor"
+    r"|third_party|node_modules)/|(?:^|/)(?:test_|conftest)|[._](?:test|spec|min)\.\w+$|Tests?\.\w+$"
+)
+_WORD = re.compile(r"[A-Za-z_]\w{2,79}", re.ASCII)
+_CODE = re.compile(r"`[^`\n]+`|\w+\(|\.\w+|\b\w*(?:_|[a-z][A-Z])\w*", re.ASCII)
+# As Git reads it: a keyword and a name, with Go's receiver between them, or a function of C.
+_KEYWORD = "def|class|func|fn|fun|function|struct|enum|trait|interface|type|const|define"
+_DEFINITION = r"({keyword}) +(\([^)]*\) *)?({names})\b"
+_C_DEFINITION = r"^([A-Za-z_][A-Za-z0-9_ *]*[ *])?({names}) ?\([^;]*$"
+
+Scores = dict[str, float]
+
+
+def is_source(path: str) -> bool:
+    """Whether a file is code of the product itself."""
+    return bool(_SOURCE.search(path)) and not _BESIDE_THE_PRODUCT.search(path)
+
+
+def for_text(git: Git, text: str, votes: Mapping[str, float]) -> list[str]:
+    """The likeliest files that exist, best first."""
+    signs = signs_for(git, text, votes)
+    total: Counter[str] = Counter()
+    for scores in signs.values():
+        total.update(scores)
+    return [path for path, _ in total.most_common(READ) if (git.root / path).is_file()][:SHOWN]
+
+
+def signs_for(git: Git, text: str, votes: Mapping[str, float]) -> dict[str, Scores]:
+    paths = [path for path in git.words("ls-files") if is_source(path)]
+    title = text.strip().partition("\n")[0]
+    signs = {
+        "votes": _by_votes(paths, votes),
+        "mention": _by_mention(paths, text),
+        "path": _by_path(paths, text, title),
+        "defined": _by_definitions(git, paths, text, title),
+    }
+    total: Counter[str] = Counter()
+    for scores in signs.values():
+        total.update(scores)
+    signs["used"] = _by_use(git, [path for path, _ in total.most_common(READ)], title)
+    return signs
+
+
+def _by_votes(paths: list[str], votes: Mapping[str, float]) -> Scores:
+    present = {path: votes[path] for path in paths if votes.get(path, 0) > 0}
+    best = max(present.values(), default=1)
+    return {path: VOTES * math.sqrt(vote / best) for path, vote in present.items()}
+
+
+def _by_mention(paths: list[str], text: str) -> Scores:
+    """A traceback or a sentence names a file by the end of its path, or as a module."""
+    text = text.replace("\\", "/")
+    named = []
+    for path in paths:
+        ending = "/".join(path.split("/")[-2:])
+        module = ending.rpartition(".")[0].replace("/", ".")
+        if ending in text or ("." in module and module in text):
+            named.append(path)
+    return {path: NAMED_PATH / math.sqrt(len(named)) for path in named}
+
+
+def _by_path(paths: list[str], text: str, title: str) -> Scores:
+    terms, title_terms = analysis.terms(text).keys(), analysis.terms(title)
+    having = defaultdict(list)
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        for term in (_terms_of(folder) | _terms_of(name.rpartition(".")[0])) & terms:
+            having[term].append(path)
+    scores: Scores = defaultdict(float)
+    for term, found in having.items():
+        rarity = math.log((len(paths) + 1) / len(found)) / math.log(len(paths) + 1)
+        of_file = TITLE_WORD_OF_FILE if term in title_terms else WORD_OF_FILE
+        for path in found:
+            is_of_file = term in _terms_of(PurePosixPath(path).stem)
+            scores[path] += rarity * (of_file if is_of_file else WORD_OF_FOLDER)
+    return scores
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(name: str) -> frozenset[str]:
+    return frozenset(analysis.terms(name.replace("/", " ")))
+
+
+def _by_definitions(git: Git, paths: list[str], text: str, title: str) -> Scores:
+    """The files that define what the text names. A name that is written as code counts double."""
+    of_title, as_code = _names(title), _names(" ".join(_CODE.findall(text)))
+    names = list(dict.fromkeys([*of_title, *as_code]))[:MAX_NAMES]
+    for_title: Scores = defaultdict(float)
+    for_rest: Scores = defaultdict(float)
+    for name, found in _definitions(git, set(paths), names).items():
+        for path in found:
+            scores = for_title if name in of_title else for_rest
+            scores[path] += (1 if name in as_code else 0.5) / math.sqrt(len(found))
+    return {
+        path: DEFINED_FOR_TITLE * for_title[path] + DEFINED * math.sqrt(for_rest[path])
+        for path in sorted({*for_title, *for_rest})
+    }
+
+
+def _names(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text) if word.lower() not in analysis.STOP_WORDS]
+
+
+def _definitions(git: Git, paths: set[str], names: list[str]) -> dict[str, set[str]]:
+    """By name, the files that define it. In a huge checkout, the search is given up."""
+    found: dict[str, set[str]] = defaultdict(set)
+    endings = {path.rpartition(".")[2] for path in paths}
+    shapes = [_DEFINITION, _C_DEFINITION] if endings & {"c", "cc", "cpp"} else [_DEFINITION]
+    patterns = [f"-e{shape.format(keyword=_KEYWORD, names='|'.join(names))}" for shape in shapes]
+    where = [f"*.{ending}" for ending in sorted(endings)]
+    with suppress(SlowGitError):
+        asked = ("-IoEz", "--no-line-number", "--no-column", *patterns, "--", *where)
+        output = (
+            Git(git.root, GREP_SECONDS).run("grep", *asked, has_patterns=True) if names else b""
+        )
+        for line in output.decode(errors="replace").splitlines():
+            path, _, definition = line.partition("\0")
+            defined = [word for word in _WORD.findall(definition) if word in names]
+            if path in paths and defined:
+                found[defined[-1]].add(path)
+    return found
+
+
+def _by_use(git: Git, paths: list[str], title: str) -> Scores:
+    """Among a few files, those that have the rarer words of the title."""
+    texts = {}
+    for path in paths:
+        with suppress(OSError):
+            texts[path] = staleness.read(git.root / path).lower()
+    scores: Scores = defaultdict(float)
+    for word in list(dict.fromkeys(_names(title.lower())))[:MAX_NAMES]:
+        counts = {path: count for path, text in texts.items() if (count := text.count(word))}
+        for path, count in counts.items():
+            rarity = math.log((len(texts) + 1) / len(counts)) / math.log(len(texts) + 1)
+            scores[path] += USED_FOR_TITLE * rarity * count / (count + 2)
+    return scores

@@ -1,0 +1,1 @@
+"""Measures what imported history gives an agent, on clones of real repositories."""
