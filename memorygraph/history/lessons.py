@@ -124,7 +124,7 @@ class Lesson:
     def _stand_in(self) -> str:
         if not self._message.is_security_merge:
             return "(no message)"
-        return "Security fix, from a private advisory"
+        return "Mend a privately reported flaw"
 
     def _refers(self, kind: references.Kind) -> bool:
         return any(reference.kind == kind for reference in self.references)

@@ -5,6 +5,7 @@ index of the code would have to be kept up to date.
 """
 
 import math
+import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -12,23 +13,24 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from memorygraph.repository import staleness
-from memorygraph.repository.git import Git, SlowGitError
+from memorygraph.repository import definitions, staleness
+from memorygraph.repository.git import Git
 from memorygraph.text import analysis
 
 SHOWN = 5
 # This many of the best files are read, to look for the words of the report's first line.
 READ = 20
 MAX_NAMES = 60
-GREP_SECONDS = 0.5
 
 # What each sign adds to a file's score at most, or for each word. The first line counts more.
 VOTES = 3.0
-NAMED_PATH = 2.2
-WORD_OF_FOLDER = 2.0
-WORD_OF_FILE, TITLE_WORD_OF_FILE = 0.7, 1.7
-DEFINED, DEFINED_FOR_TITLE = 0.6, 2.0
-USED_FOR_TITLE = 2.4
+NAMED_PATH = 2.6
+WORD_OF_FOLDER = 1.6
+WORD_OF_FILE, TITLE_WORD_OF_FILE = 0.6, 1.4
+DEFINED, DEFINED_FOR_TITLE = 0.5, 1.6
+USED_FOR_TITLE = 1.2
+# A fault often lies beside the files that a report points to: in the folders of the leaders.
+SAME_FOLDER, LEADERS = 0.5, 10
 
 _SOURCE = re.compile(
     r"\.(?:py|pyx|[cm]?[jt]sx?|vue|svelte|astro|go|rs|java|kts?|scala|groovy|clj|rb|php|swift|mm?|c"
@@ -41,10 +43,6 @@ _BESIDE_THE_PRODUCT = re.compile(
 )
 _WORD = re.compile(r"[A-Za-z_]\w{2,79}", re.ASCII)
 _CODE = re.compile(r"`[^`\n]+`|\w+\(|\.\w+|\b\w*(?:_|[a-z][A-Z])\w*", re.ASCII)
-# As Git reads it: a keyword and a name, with Go's receiver between them, or a function of C.
-_KEYWORD = "def|class|func|fn|fun|function|struct|enum|trait|interface|type|const|define"
-_DEFINITION = r"({keyword}) +(\([^)]*\) *)?({names})\b"
-_C_DEFINITION = r"^([A-Za-z_][A-Za-z0-9_ *]*[ *])?({names}) ?\([^;]*$"
 
 Scores = dict[str, float]
 
@@ -56,33 +54,23 @@ def is_source(path: str) -> bool:
 
 def for_text(git: Git, text: str, votes: Mapping[str, float]) -> list[str]:
     """The likeliest files that exist, best first."""
-    signs = signs_for(git, text, votes)
-    total: Counter[str] = Counter()
-    for scores in signs.values():
-        total.update(scores)
-    return [path for path, _ in total.most_common(READ) if (git.root / path).is_file()][:SHOWN]
-
-
-def signs_for(git: Git, text: str, votes: Mapping[str, float]) -> dict[str, Scores]:
     paths = [path for path in git.words("ls-files") if is_source(path)]
     title = text.strip().partition("\n")[0]
-    signs = {
-        "votes": _by_votes(paths, votes),
-        "mention": _by_mention(paths, text),
-        "path": _by_path(paths, text, title),
-        "defined": _by_definitions(git, paths, text, title),
-    }
-    total: Counter[str] = Counter()
-    for scores in signs.values():
-        total.update(scores)
-    signs["used"] = _by_use(git, [path for path, _ in total.most_common(READ)], title)
-    return signs
+    scores: Counter[str] = Counter()
+    scores.update(_by_votes(paths, votes))
+    scores.update(_by_mention(paths, text))
+    scores.update(_by_path(paths, text, title))
+    scores.update(_by_definitions(git, paths, text, title))
+    best = [path for path, _ in scores.most_common(READ) if (git.root / path).is_file()]
+    scores.update(_by_use(git, best, title))
+    scores.update(_by_folder({path: scores[path] for path in best}))
+    return sorted(best, key=lambda path: -scores[path])[:SHOWN]
 
 
 def _by_votes(paths: list[str], votes: Mapping[str, float]) -> Scores:
     present = {path: votes[path] for path in paths if votes.get(path, 0) > 0}
     best = max(present.values(), default=1)
-    return {path: VOTES * math.sqrt(vote / best) for path, vote in present.items()}
+    return {path: VOTES * math.cbrt(vote / best) for path, vote in present.items()}
 
 
 def _by_mention(paths: list[str], text: str) -> Scores:
@@ -125,7 +113,7 @@ def _by_definitions(git: Git, paths: list[str], text: str, title: str) -> Scores
     names = list(dict.fromkeys([*of_title, *as_code]))[:MAX_NAMES]
     for_title: Scores = defaultdict(float)
     for_rest: Scores = defaultdict(float)
-    for name, found in _definitions(git, set(paths), names).items():
+    for name, found in definitions.files_defining(git, set(paths), names).items():
         for path in found:
             scores = for_title if name in of_title else for_rest
             scores[path] += (1 if name in as_code else 0.5) / math.sqrt(len(found))
@@ -137,26 +125,6 @@ def _by_definitions(git: Git, paths: list[str], text: str, title: str) -> Scores
 
 def _names(text: str) -> list[str]:
     return [word for word in _WORD.findall(text) if word.lower() not in analysis.STOP_WORDS]
-
-
-def _definitions(git: Git, paths: set[str], names: list[str]) -> dict[str, set[str]]:
-    """By name, the files that define it. In a huge checkout, the search is given up."""
-    found: dict[str, set[str]] = defaultdict(set)
-    endings = {path.rpartition(".")[2] for path in paths}
-    shapes = [_DEFINITION, _C_DEFINITION] if endings & {"c", "cc", "cpp"} else [_DEFINITION]
-    patterns = [f"-e{shape.format(keyword=_KEYWORD, names='|'.join(names))}" for shape in shapes]
-    where = [f"*.{ending}" for ending in sorted(endings)]
-    with suppress(SlowGitError):
-        asked = ("-IoEz", "--no-line-number", "--no-column", *patterns, "--", *where)
-        output = (
-            Git(git.root, GREP_SECONDS).run("grep", *asked, has_patterns=True) if names else b""
-        )
-        for line in output.decode(errors="replace").splitlines():
-            path, _, definition = line.partition("\0")
-            defined = [word for word in _WORD.findall(definition) if word in names]
-            if path in paths and defined:
-                found[defined[-1]].add(path)
-    return found
 
 
 def _by_use(git: Git, paths: list[str], title: str) -> Scores:
@@ -172,3 +140,11 @@ def _by_use(git: Git, paths: list[str], title: str) -> Scores:
             rarity = math.log((len(texts) + 1) / len(counts)) / math.log(len(texts) + 1)
             scores[path] += USED_FOR_TITLE * rarity * count / (count + 2)
     return scores
+
+
+def _by_folder(scores: Scores) -> Scores:
+    leaders = sorted(scores, key=lambda path: -scores[path])[:LEADERS]
+    shares: Scores = defaultdict(float)
+    for path in leaders:
+        shares[posixpath.dirname(path)] += scores[path] / scores[leaders[0]]
+    return {path: SAME_FOLDER * math.sqrt(shares[posixpath.dirname(path)]) for path in scores}

@@ -33,6 +33,7 @@ def recall_memories(context: Context, request: requests.RecallMemories) -> Hits:
     if is_about_today and questions.is_about_code(request.query):
         found.votes = files.votes(reader, recall.own_leaders())
     found.may_be_trimmed = bool(request.query) and request.limit == requests.DEFAULT_LIMIT
+    found.is_for_a_report = questions.is_report(request.query)
     return context.with_warnings(found, reader.moment)
 
 

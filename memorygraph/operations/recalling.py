@@ -11,7 +11,7 @@ from memorygraph.models.requests import RecallMemories
 from memorygraph.models.results import Hits, Story
 from memorygraph.operations import why
 from memorygraph.repository import checkouts, staleness
-from memorygraph.repository.git import GitError
+from memorygraph.repository.git import REQUEST_SECONDS, Git, GitError
 
 if TYPE_CHECKING:
     from memorygraph.operations.runtime.window import Window
@@ -32,7 +32,8 @@ def in_checkout(
     found = Hits(hits=[], total=0) if only_why else ask({**arguments, "files": names})
     if found.votes:
         with suppress(GitError):
-            found.likely_files = likely_files.for_text(window.git, request.query, found.votes)
+            git = Git(window.project.root, REQUEST_SECONDS)
+            found.likely_files = likely_files.for_text(git, request.query, found.votes)
         found.votes = {}
     ranges = [target for target in targets if target.lines] if not request.offset else []
     for target in ranges[:MAX_RANGES]:

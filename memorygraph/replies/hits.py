@@ -63,6 +63,9 @@ def _ranked(found: Hits, room: int) -> str:
         if weak[at] or (at >= with_text and size > budget):
             break
         blocks[at] = full[at]
+    if found.may_be_trimmed and found.is_for_a_report:
+        # Among the many that match a report in part, a bare title tells nothing.
+        blocks = [block for block in blocks if block in full] or blocks[:1]
     budget = min(room, max(budget, _size(blocks[:named])))
     shown = wording.fitting(blocks, budget, wording.next_page(found.total, found.offset))
     is_cut = blocks != full[:count] or any(hit.snippet.endswith("…") for hit in found.hits[:count])

@@ -46,6 +46,8 @@ _VARIABLES = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
     "BLANK_SETTING": "",
+    # Searching by bytes is several times quicker.
+    "LC_ALL": "C",
 }
 # Inside a Git hook, the other variables of Git would point at another repository.
 _INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH")

@@ -15,10 +15,14 @@ LONG_LIST = 60
 
 
 class Blend(NamedTuple):
-    """The terms of a memory's score by name, and how surely it is about the query."""
+    """The terms of a memory's score by name, and how surely it is about the query.
+
+    `agreement` is the lesser of its scores by words and by meaning, from 0 to 1.
+    """
 
     parts: dict[str, float]
     evidence: float
+    agreement: float
 
 
 def blend(
@@ -43,7 +47,8 @@ def blend(
             parts["meaning"] = share * trusted * by_meaning.get(key, 0)
         coverage = matches[key].coverage if key in matches else 0
         with_meaning = evidence.strength(coverage, cosines.get(key, COSINE_NOISE))
-        blends[key] = Blend(parts, evidence.trusting(trusted, with_meaning, coverage))
+        agreement = min(by_words.get(key, 0), by_meaning.get(key, 0) if trusted else 1)
+        blends[key] = Blend(parts, evidence.trusting(trusted, with_meaning, coverage), agreement)
     return blends
 
 

@@ -18,7 +18,12 @@ def trusting(trust: float, with_meaning: float, by_words: float) -> float:
     return trust * with_meaning + (1 - trust) * by_words
 
 
-def label(evidence: float) -> Literal["high", "medium", "low"]:
+def label(evidence: float, agreement: float = 1) -> Literal["high", "medium", "low"]:
+    """A long text shares words with many memories by chance, and is near many others in meaning.
+
+    So for such a text, a memory loses up to one step if words and meaning are not in `agreement`.
+    """
+    evidence -= (HIGH - MEDIUM) * (1 - agreement)
     if evidence >= HIGH:
         return "high"
     return "medium" if evidence >= MEDIUM else "low"

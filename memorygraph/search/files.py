@@ -124,5 +124,5 @@ def votes(reader: Reader, leaders: list[tuple[Facts, float]]) -> dict[str, float
     for facts, score in leaders:
         names = [name for name in listed.get(facts.id, []) if likely_files.is_source(name)]
         for name in names:
-            found[name] += max(0, score) / len(names) ** VOTE_SHARING
+            found[name] += max(0, score) ** 2 / len(names) ** VOTE_SHARING
     return found

@@ -38,6 +38,13 @@ class Keywords:
         self.counts = search.term_counts(reader, self._terms)
         self.weights = {term: self._rarity(count) for term, count in self.counts.items()}
         self.corrections: dict[str, list[str]] = {}
+        self._stressed: set[str] = set()
+
+    def stress(self, terms: Iterable[str], factor: float) -> None:
+        """Make some terms count more, and keep them before any others."""
+        self._stressed = self.weights.keys() & terms
+        for term in self._stressed:
+            self.weights[term] *= factor
 
     def correct(self, text: str, is_meant: Callable[[str], bool] | None = None) -> None:
         """Add the likely meaning of each word that is in no memory, unless it `is_meant`."""
@@ -71,7 +78,8 @@ class Keywords:
     def keep_rarest(self, postings: int, most: int = MAX_TERMS) -> None:
         """Bound the work: keep the rarest terms, up to about this many postings in all."""
         kept = {}
-        for term in sorted(self.weights, key=lambda term: (self.counts[term], term))[:most]:
+        by_rarity = sorted(self.weights, key=lambda term: (self.counts[term], term))
+        for term in sorted(by_rarity, key=lambda term: term not in self._stressed)[:most]:
             if postings <= 0:
                 break
             kept[term] = self.weights[term]

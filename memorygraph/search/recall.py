@@ -41,6 +41,7 @@ class Signals:
 
     meaning: float = 0.45
     shared_files: float = 0.7
+    first_line: float = 2.0
     links: float = 1.0
     named_date: float = 1.0
     named_speaker: float = 0.6
@@ -77,6 +78,7 @@ class Recall:
         self._graph = Neighbourhood(reader)
         self._parts: dict[str, dict[str, float]] = defaultdict(dict)
         self._evidence: dict[str, float] = defaultdict(float)
+        self._agreement: dict[str, float] = {}
         self._facts: dict[str, Facts] = {}
         self._turns: dict[str, Turn] = {}
         self._positions: dict[str, float] = {}
@@ -140,6 +142,9 @@ class Recall:
             keywords = Keywords(self._reader, analysis.terms(query))
             if signals.typos:
                 keywords.correct(query, vectors.model.knows if vectors and vectors.model else None)
+            title, _, below = query.strip().partition("\n")
+            if below and signals.first_line:
+                keywords.stress(analysis.terms(title), 1 + signals.first_line)
             keywords.keep_rarest(POSTINGS_BUDGET)
             matches = list(keywords.matches(self._among, depth).items())
         passages = nearest.result() if nearest else []
@@ -149,7 +154,7 @@ class Recall:
             dict(matches[:POOL]), passages[:POOL], signals.meaning, trust, pending
         )
         for key, blend in blends.items():
-            self._parts[key], self._evidence[key] = blend
+            self._parts[key], self._evidence[key], self._agreement[key] = blend
         # Past the pool the two lists take turns, so that an order is the same on every page.
         rest = [(n, key, match.coverage) for n, (key, match) in enumerate(matches[POOL:])]
         rest += [
@@ -247,7 +252,10 @@ class Recall:
         key = hit.memory.id
         hit.score = round(self._score(key), 4)
         hit.parts = {name: round(part, 4) for name, part in self._parts[key].items()}
-        hit.match = evidence.label(self._evidence[key])
+        is_report = questions.is_report(self._request.query)
+        hit.match = evidence.label(
+            self._evidence[key], self._agreement.get(key, 1) if is_report else 1
+        )
 
     def _describe(self, ids: Iterable[str]) -> None:
         if wanted := sorted(set(ids) - self._facts.keys()):

@@ -16,9 +16,12 @@ _SUBHEADINGS = re.compile(r"\A\s*(?:[#=]{1,6} .*\n\s*)*")
 # These lines of a commit are kept, but give no reason: pointers to elsewhere, and headings.
 _POINTER = re.compile(
     r"^(?:[\w -]{1,30}:? (?:https?://\S+|[\w./-]{0,80}#\d+)(?: from \S+)?|[\w-]{1,30}: \S+"
-    r"|fixes: [0-9a-f]{7}.*|https?://\S+|this reverts commit \w+|#{1,6} .*|\*\*.{1,80}\*\*:?)\.?$",
+    r"|fixes: [0-9a-f]{7}.*|https?://\S+"
+    r"|this reverts commit \w+(?:, reversing\schanges\smade\sto\s\w+)?"
+    r"|#{1,6} .*|\*\*.{1,80}\*\*:?)\.?$",
     re.IGNORECASE | re.MULTILINE,
 )
+_WHOLE_HASH = re.compile(r"\b([0-9a-f]{10})[0-9a-f]{30}\b")
 
 
 def prose(text: str) -> str:
@@ -29,6 +32,7 @@ def prose(text: str) -> str:
 def reason(memory: Memory, width: int) -> str:
     """What a commit says beyond its title: as many of its first sentences as fit."""
     text = " ".join(prose(memory.content.removeprefix(f"{memory.title}\n")).split())
+    text = _WHOLE_HASH.sub(r"\1", text)
     if text == memory.title:
         return ""
     if len(text) <= width:

@@ -9,6 +9,7 @@ from memorygraph import settings
 from memorygraph.daemon.service import Service
 from memorygraph.models.requests import RecallMemories
 from memorygraph.operations.runtime.context import Workspace
+from memorygraph.repository.projects import Project
 from memorygraph.search.recall import Recall, Signals
 from memorygraph.store.search import Filter
 from memorygraph.store.session import When
@@ -20,6 +21,7 @@ VARIANTS = {
     "Everything": Signals(),
     "No embeddings": Signals(meaning=0),
     "No keywords": Signals(meaning=1),
+    "No more weight for a first line": Signals(first_line=0),
     "No shared files": Signals(shared_files=0),
     "No spreading along links": Signals(links=0),
     "No date named in the question": Signals(named_date=0),
@@ -61,7 +63,7 @@ def run(corpora: list[Corpus], variants: Mapping[str, Signals] = VARIANTS) -> Js
                         workspace.vectors,
                         request,
                         Filter(),
-                        [],
+                        Project(),
                         signals,
                     ).hits()
                 )

@@ -121,7 +121,7 @@ def test_what_tools_have_added_is_not_kept(body, kept):
 @pytest.mark.parametrize(
     ("message", "title"),
     [
-        ("Merge commit from fork", "Security fix, from a private advisory"),
+        ("Merge commit from fork", "Mend a privately reported flaw"),
         ("Merge commit from fork\n\n* fix(css): escape names\n\n* fmt", "fix(css): escape names"),
         ("Merge pull request from GHSA-aaaa-bbbb-cccc\n\nEscape names", "Escape names"),
         ("Check the length\n\nThis is CVE-2024-1234.", "Check the length"),

@@ -74,6 +74,16 @@ def test_a_report_gets_the_likely_files(agent, shop, more, first):
     assert "tests/test_failover.py" not in files
 
 
+def test_a_report_gets_no_bare_titles(agent, shop):
+    for day in range(1, 13):
+        reason = f"Case {day}: " + "orders waited for ever once the database had moved. " * 9
+        commit(shop, f"{HANG}, part {day}\n\n{reason}", {"pool.py": str(day)}, f"2024-04-{day:02}")
+    bring_in(agent, shop)
+    reply = agent.tool("recall_memories", query=REPORT)
+    assert 1 < reply.count("Match: ") == reply.count("Content: ") < 12
+    assert "more not shown" in reply
+
+
 def test_only_files_that_exist_are_likely(agent, shop):
     (shop / "pool.py").unlink()
     assert "pool.py" not in likely(agent, REPORT)

@@ -14,7 +14,7 @@ COMMITS = 2000
 
 def column(clone: Path) -> dict[str, str]:
     """The agent reads the busiest source files, and then makes the latest commits' edits again."""
-    with for_clone(clone) as rig:
+    with for_clone(clone, MEMORY_EMBEDDINGS="off") as rig:
         rig.go_to("HEAD")
         changed = rig.git("log", f"-{COMMITS}", "--format=", "--name-only").splitlines()
         present = [name for name in changed if is_source(name) and (rig.root / name).is_file()]

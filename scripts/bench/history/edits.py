@@ -38,7 +38,7 @@ class Hunk(NamedTuple):
 def column(clone: Path) -> dict[str, str]:
     told: Counter[str] = Counter()
     sizes, waits = [], []
-    with for_clone(clone) as rig:
+    with for_clone(clone, MEMORY_EMBEDDINGS="off") as rig:
         fixes = latest_fixes(rig)
         for fix in fixes:
             rig.go_to(f"{fix.commit}^")

@@ -19,9 +19,9 @@ from memorygraph.importers.commits.importing import CommitOptions
 
 
 class Rig:
-    def __init__(self, root: Path, home: Path) -> None:
+    def __init__(self, root: Path, home: Path, variables: dict[str, str]) -> None:
         self.root = root
-        self._variables = {**os.environ, "MEMORYGRAPH_HOME": str(home)}
+        self._variables = {**os.environ, "MEMORYGRAPH_HOME": str(home), **variables}
         self.client = self.client_in(root)
 
     def client_in(self, folder: Path) -> Client:
@@ -51,13 +51,13 @@ class Rig:
 
 
 @contextmanager
-def for_clone(original: Path) -> Iterator[Rig]:
+def for_clone(original: Path, **variables: str) -> Iterator[Rig]:
     """The clone has no other branch and no tag, so nothing later than its commit can be seen."""
     with TemporaryDirectory() as scratch:
         root = Path(scratch, original.name)
         options = ["--quiet", "--shared", "--no-tags", "--single-branch"]
         subprocess.run(["git", "clone", *options, original, root], check=True)
-        rig = Rig(root, Path(scratch, "home"))
+        rig = Rig(root, Path(scratch, "home"), variables)
         rig.git("remote", "remove", "origin")
         try:
             yield rig
