@@ -13,6 +13,7 @@ services:
       # The image refuses a password with a slash, or of fewer than 8 characters.
       # `openssl rand -hex 16` makes one that it takes.
       NEO4J_AUTH: neo4j/${DATABASE_PASSWORD:?Set DATABASE_PASSWORD}
+      NEO4J_dbms_usage__report_enabled: "false"
     volumes: ["neo4j:/data"]
 
 volumes:

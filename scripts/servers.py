@@ -3,11 +3,13 @@
 import os
 import socket
 import subprocess
-import sys
 import time
 from pathlib import Path
 
+import neo4j
+
 PASSWORD = "test-password"
+TOOLS = Path(__file__).parent.parent / ".tools"
 
 
 def free_port() -> int:
@@ -36,7 +38,7 @@ class Server:
         log = self.folder / "server.log"
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                self.command(), cwd=self.folder, stdin=subprocess.PIPE, stdout=output, stderr=output
+                self.command(), cwd=self.folder, stdout=output, stderr=output
             )
         while self.ready not in log.read_text():
             if self.process.poll() is not None:
@@ -45,7 +47,11 @@ class Server:
 
     def stop(self) -> None:
         self.process.terminate()
-        self.process.communicate()
+        self.process.wait()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
 
 
 class Falkor(Server):
@@ -69,32 +75,67 @@ class Falkor(Server):
         }
 
 
-class Bolt(Server):
-    """ArcadeDB, which speaks Bolt and Neo4j's Cypher."""
+class Neo4j(Server):
+    """The release of Neo4j that `make` has fetched last. It tells nobody that it is running."""
 
-    ready = "READY"
+    ready = "Started."
+
+    def __init__(self, folder: Path, heap: str = "1g", page_cache: str = "128m") -> None:
+        self._heap, self._page_cache = heap, page_cache
+        is_new = not (folder / "data").exists()
+        super().__init__(folder)
+        if is_new:
+            self._set_password()
 
     def command(self) -> list[str]:
-        return [sys.executable, __file__, str(self.port)]
+        jars = (TOOLS / "neo4j").resolve(strict=True)
+        is_5 = jars.name.startswith("neo4j-5.")
+        settings = {
+            "server.default_listen_address": "127.0.0.1",
+            "server.bolt.listen_address": f"127.0.0.1:{self.port}",
+            "server.http.enabled": "false",
+            "server.memory.pagecache.size": self._page_cache,
+            "db.tx_log.preallocate": "false",
+            "dbms.security.auth_enabled": "true",
+            "dbms.usage_report.enabled": "false",
+        }
+        if not is_5:
+            settings["dbms.fleet_manager.enabled"] = "false"
+            settings["server.fleet_discovery.enabled"] = "false"
+        lines = [f"{name}={value}\n" for name, value in settings.items()]
+        (self.folder / "neo4j.conf").write_text("".join(lines))
+        java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
+        packages = ("java.nio", "java.io", "sun.nio.ch")
+        return [
+            str(java),
+            f"-Xmx{self._heap}",
+            *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in packages),
+            f"--class-path={jars}/*",
+            f"org.neo4j.server.{'CommunityEntryPoint' if is_5 else 'Neo4jCommunity'}",
+            f"--home-dir={self.folder}",
+            f"--config-dir={self.folder}",
+            "--console-mode",
+        ]
 
     def variables(self) -> dict[str, str]:
         return {
             "MEMORY_BACKEND": "neo4j",
             "MEMORY_NEO4J_URI": f"bolt://127.0.0.1:{self.port}",
-            "MEMORY_NEO4J_USER": "root",
             "MEMORY_NEO4J_PASSWORD": PASSWORD,
-            "MEMORY_NEO4J_DATABASE": "memory",
         }
 
-    def stop(self) -> None:
-        self.process.communicate()
+    def _set_password(self) -> None:
+        change = "ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO $password"
+        uri = self.variables()["MEMORY_NEO4J_URI"]
+        with neo4j.GraphDatabase.driver(uri, auth=("neo4j", "neo4j")) as driver:
+            driver.execute_query(change, password=PASSWORD, database_="system")
 
 
 class Turso(Server):
     """Turso's own sync server."""
 
     def command(self) -> list[str]:
-        packages = Path(__file__).parent.parent / ".tools/turso/node_modules/@tursodatabase"
+        packages = TOOLS / "turso/node_modules/@tursodatabase"
         program = next(packages.glob("cli-*/tursodb"))
         return [str(program), "memory.db", "--sync-server", f"127.0.0.1:{self.port}"]
 
@@ -108,25 +149,3 @@ class Turso(Server):
                 if not probe.connect_ex(("127.0.0.1", self.port)):
                     return
             time.sleep(0.05)
-
-
-def _serve_bolt(port: int) -> None:
-    from arcadedb_embedded.server import ArcadeDBServer
-
-    options = {"host": "127.0.0.1", "http_port": free_port(), "bolt_port": port}
-    options |= {"server_plugins": "Bolt:com.arcadedb.bolt.BoltProtocolPlugin"}
-    options |= {"bolt_host": "127.0.0.1", "bolt_defaultDatabase": "memory", "serverMetrics": False}
-    is_new = not Path("databases/memory").exists()
-    server = ArcadeDBServer(str(Path.cwd()), PASSWORD, options, jvm_kwargs={"heap_size": "1g"})
-    server.start()
-    if is_new:
-        server.create_database("memory")
-    print(Bolt.ready, flush=True)
-    sys.stdin.read()
-    server.stop()
-    # The JVM would wait for ever for its threads.
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    _serve_bolt(int(sys.argv[1]))

@@ -18,7 +18,7 @@ hypothesis.settings.register_profile("long", max_examples=3000, deadline=None, d
 hypothesis.settings.load_profile("seeded")
 
 OURS = re.compile(f"{settings.VARIABLE.pattern}|(CLAUDE|HF|XDG|CODEX)_")
-SERVERS = {"falkordb": programs.Falkor, "bolt": programs.Bolt}
+SERVERS = {"falkordb": programs.Falkor, "neo4j": programs.Neo4j}
 WIPE = "MATCH (n) WITH n LIMIT 2000 DETACH DELETE n RETURN count(*) AS deleted"
 
 
@@ -26,7 +26,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--engine",
         action="append",
-        help="run tests/behaviour on ladybugdb, falkordblite, falkordb, bolt, or on a server of "
+        help="run tests/behaviour on ladybugdb, falkordblite, falkordb, neo4j, or on a server of "
         "yours, WHICH IS EMPTIED: neo4j=bolt://user:password@host:port, memgraph=bolt://host:port",
     )
 

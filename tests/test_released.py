@@ -36,7 +36,7 @@ def interface():
     for name in models.__all__:
         fields = getattr(getattr(models, name), "model_fields", {})
         yield from (f"python models.{name} {field}".strip() for field in ["", *fields])
-    for name, method in vars(MemoryGraph).items():
+    for name, method in inspect.getmembers(MemoryGraph):
         if not name.startswith("_"):
             for place, parameter in enumerate(inspect.signature(method).parameters.values()):
                 where = "by name" if parameter.kind is parameter.KEYWORD_ONLY else place

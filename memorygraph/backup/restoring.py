@@ -9,12 +9,9 @@ from memorygraph.models.changes import Write
 from memorygraph.models.records import Change, Memory, Relationship, Version
 
 
-def removed_by(backups: Backups | None, writes: Sequence[Write]) -> dict[str, Change]:
+def removed_by(backups: Backups, writes: Sequence[Write]) -> dict[str, Change]:
     """By the id of each write, the records that it deleted, as far as the journal has them."""
-    numbers = {w.sequence for w in writes if w.touched.has_removed}
-    if not backups or not numbers:
-        return {}
-    commits = backups.journal.numbered(numbers)
+    commits = backups.journal.numbered({write.sequence for write in writes})
     return {c.logged.id: c.removed for c in commits if c.logged and c.removed}
 
 

@@ -29,6 +29,14 @@ if TYPE_CHECKING:
 else:
     neo4j = require("neo4j", "neo4j")
 
+# Neo4j has no limit on waiting for a lock, so a writer that is suspended would block all others.
+# The server therefore ends a write after this long. One that needs more time begins again.
+TURN_SECONDS = 30
+_TIMED_OUT = (
+    "Neo.ClientError.Transaction.TransactionTimedOutClientConfiguration",
+    "Neo.ClientError.Transaction.LockClientStopped",
+)
+
 
 class Bolt(Engine):
     """A server that other clients may be writing to."""
@@ -99,7 +107,7 @@ class Bolt(Engine):
                 rows = await result.fetch(raw.max_rows + 1)
                 found = values.table(result.keys(), rows, raw.max_rows, _converted)
                 await result.consume()
-                # Not every server refuses a write in a read transaction.
+                # A read is rolled back, so it changes nothing even if the server let it write.
                 await (transaction.commit if mode == neo4j.WRITE_ACCESS else transaction.rollback)()
             return Table(**found, seconds=time.perf_counter() - began)
 
@@ -171,32 +179,31 @@ class BoltConnection:
         return work()
 
     def write(self, work: Callable[[], T]) -> T:
-        revision = 0
+        has_lock = False
 
-        # Without a timeout, a writer that is suspended with the lock would block all others.
-        @neo4j.unit_of_work(timeout=OWN_QUERY_SECONDS)
         def locked(transaction: neo4j.ManagedTransaction) -> T:
-            nonlocal revision
-            self._transaction = transaction
+            nonlocal has_lock
+            self._transaction, has_lock = transaction, False
             try:
-                while not (taken := self._control("engine/lock")):
+                while not self._control("engine/lock"):
                     self._control("engine/add_lock")
-                revision = taken[0]["revision"]
+                has_lock = True
                 return work()
             finally:
                 self._transaction = None
 
-        deadline = time.monotonic() + CONTENTION_SECONDS
+        seconds, deadline = TURN_SECONDS, time.monotonic() + CONTENTION_SECONDS
         with self._engine.explained("a write"):
             while True:
                 try:
                     with self._engine.session() as session:
-                        return session.execute_write(locked)  # type: ignore[no-any-return, unused-ignore]
+                        return session.execute_write(neo4j.unit_of_work(timeout=seconds)(locked))  # type: ignore[no-any-return, unused-ignore]
                 except neo4j.exceptions.Neo4jError as error:
+                    is_late = error.code in _TIMED_OUT
+                    if is_late and has_lock and seconds == TURN_SECONDS:
+                        seconds = OWN_QUERY_SECONDS
                     # The driver's own patience is short, so that a server that is down shows soon.
-                    # And a server without locks may report a lost race as a duplicate key.
-                    has_lost = error.is_retryable() or 0 < revision <= self._revision()
-                    if not has_lost or time.monotonic() > deadline:
+                    elif not (is_late or error.is_retryable()) or time.monotonic() > deadline:
                         raise
 
     def define(self, statements: Sequence[Query], record: Callable[[], object]) -> None:
@@ -215,9 +222,6 @@ class BoltConnection:
 
     def _control(self, name: str) -> list[Row]:
         return self.run(self._queries[name], {}, Deadline())
-
-    def _revision(self) -> int:
-        return int(sum(row["revision"] for row in self._control("engine/revision")))
 
 
 def _plain(value: Any) -> Any:

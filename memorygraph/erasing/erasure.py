@@ -10,7 +10,7 @@ from memorygraph.models import ledgers
 from memorygraph.models.changes import Touched
 from memorygraph.models.ledgers import PURGED, Ledger
 from memorygraph.models.records import KEPT, Change, Commit, Memory
-from memorygraph.store import bookkeeping
+from memorygraph.store import bookkeeping, removals
 from memorygraph.store.reader import Reader
 from memorygraph.store.store import Store
 from memorygraph.turso import outbox
@@ -39,6 +39,9 @@ class Erasure:
         bookkeeping.rewrite(store, _without_text, self._touched)
         if backups:
             backups.rewrite(store, self._change, self._commit)
+        else:
+            removals.rewrite(store.db, self._change)
+            store.keywords.delete_all_unused_terms()
 
     def _stored(self, reader: Reader) -> Change:
         ids = list(self.altered)

@@ -1,6 +1,6 @@
 """Works out what a purge removes: a memory, and every copy of its text that is not a memory."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
@@ -9,9 +9,12 @@ from memorygraph.backup.backups import Backups
 from memorygraph.erasing.erasure import Erasure
 from memorygraph.models.capture import HANDOFF_TAG
 from memorygraph.models.records import Change, Memory, Relationship, Version
+from memorygraph.store import paging, removals
 from memorygraph.store.reader import Reader
+from memorygraph.store.store import Store
 
 MARK = "[PURGED]"
+PAGE = 500
 # What stays of a purged version: its place in the history, and who could see it.
 _KEPT: dict[str, Any] = {
     **dict.fromkeys("id type version created_at updated_at project scope".split(), True),
@@ -20,17 +23,17 @@ _KEPT: dict[str, Any] = {
 
 
 class Deleted:
-    """What the backups hold of the memories that are no longer in the store."""
+    """What is still kept of the memories that are no longer in the store."""
 
-    def __init__(self, backups: Backups, present: Collection[str]) -> None:
+    def __init__(self, store: Store, backups: Backups | None) -> None:
         # By id, every state of each, the latest last.
         self.states: dict[str, list[Memory]] = {}
         self.versions: dict[str, dict[int, Version]] = {}
         self.links: list[Relationship] = []
         # By id, the memories into which each was ever merged.
         self.keepers: dict[str, set[str]] = {}
-        self._present = present
-        for change in backups.records():
+        self._present = set(store.read(paging.ids_after))
+        for change in backups.records() if backups else _records_on_a_server(store):
             self._add(change)
 
     @property
@@ -127,6 +130,12 @@ class Purge:
             return link
         facts = link.properties.model_copy(update={"context": None})
         return link.model_copy(update={"properties": facts})
+
+
+def _records_on_a_server(store: Store) -> Iterator[Change]:
+    """What was deleted, and then what is there, which tells what was merged into what."""
+    yield from (removed for _, removed in removals.every(store.db))
+    yield from (page.records for page in paging.whole(store, PAGE))
 
 
 def _merges(

@@ -13,6 +13,7 @@ from memorygraph import settings
 from memorygraph.client.client import Client
 from memorygraph.errors import MemoryNotFoundError, ValidationError
 from memorygraph.importers import files
+from memorygraph.interfaces.api_tending import Tending
 from memorygraph.models import results
 from memorygraph.models.kinds import MemoryType, RelationshipType
 from memorygraph.models.records import Memory, Relationship, RelationshipProperties, Version
@@ -23,7 +24,7 @@ Time = datetime | str
 LinkTypes = Sequence[RelationshipType | str]
 
 
-class MemoryGraph:
+class MemoryGraph(Tending):
     """The store that the agents use, from Python. Use it with `async with`, or call `close`.
 
     It is configured by the same environment variables as the server. `home` stands for
@@ -285,10 +286,13 @@ class MemoryGraph:
         self, path: str | PathLike[str], *, skip_duplicates: bool = False
     ) -> results.Imported:
         """Bring in a file or a folder, as `memorygraph import` does."""
-        self._client.begin_conversation()
+        self._begin_change()
         return await asyncio.to_thread(
             files.import_file, self._client, Path(path), skip_duplicates=skip_duplicates
         )
+
+    def _begin_change(self) -> None:
+        self._client.begin_conversation()
 
     async def _call(self, operation: str, /, **arguments: Any) -> Any:
         try:

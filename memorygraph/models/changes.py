@@ -56,7 +56,7 @@ class SettingStep(BaseModel):
 class Unfinished(BaseModel):
     """What an undo could not do to links because a memory was deleted, and does when it is back."""
 
-    # The ids of the links to bring back, which the journal keeps with the undo.
+    # The ids of the links to bring back, which are kept with the undo.
     links: list[str] = []
     # By id, the writes to links that are yet to be reversed.
     steps: dict[str, LinkStep] = {}
@@ -75,7 +75,7 @@ class Touched(BaseModel):
 
     @property
     def has_removed(self) -> bool:
-        """Whether the journal keeps records for it that are not in the store."""
+        """Whether records are kept for it that are no longer among the memories and links."""
         return bool(self.deleted or self.deleted_links or self.unfinished.links)
 
     @property

@@ -1,5 +1,7 @@
 """Purges a memory, or the secrets in one, from the store and from all else in the home folder."""
 
+from contextlib import nullcontext
+
 from memorygraph.backup import compacting
 from memorygraph.erasing import redacting, working_files
 from memorygraph.erasing.purging import Deleted, Purge
@@ -8,20 +10,18 @@ from memorygraph.models import requests
 from memorygraph.models.records import Change
 from memorygraph.models.results import Written
 from memorygraph.models.tending import Changed, RedactMemories
-from memorygraph.operations.maintenance import backups_of
 from memorygraph.operations.runtime import ids
 from memorygraph.operations.runtime.context import Job
 from memorygraph.operations.runtime.registry import maintenance
-from memorygraph.store import paging
 from memorygraph.store.reader import Reader
 
 
 @maintenance()
 def purge(job: Job, request: requests.DeleteMemory) -> Written:
-    """Take a deleted or merged memory out of the backups, the engine's file and working files."""
-    workspace, backups = job.workspace, backups_of(job.workspace)
-    with backups.busy:
-        deleted = Deleted(backups, set(workspace.store.read(paging.ids_after)))
+    """Take a deleted or merged memory out of all that is kept of it, and out of working files."""
+    workspace, backups = job.workspace, job.workspace.backups
+    with backups.busy if backups else nullcontext():
+        deleted = Deleted(workspace.store, backups)
         key = ids.among_generated(request.memory_id, deleted.ids)
         if key not in deleted.ids:
             raise MemoryNotFoundError(key)
@@ -29,7 +29,8 @@ def purge(job: Job, request: requests.DeleteMemory) -> Written:
         erasure = workspace.store.read(lambda reader: Purge(reader, deleted, copies)).erasure()
         working_files.erase(workspace.home, erasure.purged)
         erasure.apply(workspace.store, backups)
-        compacting.compact(workspace.location, workspace.store, backups)
+        if backups:
+            compacting.compact(workspace.location, workspace.store, backups)
     return Written(id=key)
 
 
@@ -50,9 +51,7 @@ def redact_memories(job: Job, request: RedactMemories) -> Changed:
         return Change(memories=memories, versions=reader.versions(keys), links=links)
 
     records = workspace.store.read(read)
-    deleted = (
-        Deleted(backups, set(workspace.store.read(paging.ids_after))).ids if backups else set()
-    )
+    deleted = Deleted(workspace.store, backups).ids
     working_files.erase(workspace.home, [*records.memories, *(v.memory for v in records.versions)])
     redacting.erasure(records, deleted).apply(workspace.store, backups)
     if backups:

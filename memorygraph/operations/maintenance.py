@@ -22,13 +22,13 @@ _REPAIR = "Run `memorygraph repair`."
 @maintenance()
 def backup(job: Job, _: requests.Nothing) -> Saved:
     """Take a snapshot."""
-    return Saved(path=str(backups_of(job.workspace).take(job.workspace.store, "backup")))
+    return Saved(path=str(_backups_of(job.workspace).take(job.workspace.store, "backup")))
 
 
 @maintenance()
 def restore(job: Job, request: commands.Restore) -> Restored:
     """Bring back what was there at a time, and is deleted now."""
-    backups = backups_of(job.workspace)
+    backups = _backups_of(job.workspace)
     with backups.busy:
         present = set(job.workspace.store.read(paging.ids_after))
         at, lost = restoring.deleted_since(backups, request.at, present)
@@ -49,7 +49,7 @@ def restore(job: Job, request: commands.Restore) -> Restored:
 @maintenance()
 def compact(job: Job, _: requests.Nothing) -> Result:
     """Copy the store into a new file, which has no dead space and nothing that was deleted."""
-    compacting.compact(job.workspace.location, job.workspace.store, backups_of(job.workspace))
+    compacting.compact(job.workspace.location, job.workspace.store, _backups_of(job.workspace))
     return Result()
 
 
@@ -116,7 +116,7 @@ def _safety_copy(workspace: Workspace) -> Iterator[tuple[str, str]]:
         yield f"only {free // 2**20} MB of the disk are free", "Free some space."
 
 
-def backups_of(workspace: Workspace) -> Backups:
+def _backups_of(workspace: Workspace) -> Backups:
     if not workspace.backups:
         raise ConfigurationError(
             "Only an embedded store has a safety copy. For a server, use its own backups, or "

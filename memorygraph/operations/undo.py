@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from memorygraph.backup import restoring
 from memorygraph.errors import AccessError, NotFoundError
-from memorygraph.models.changes import LinkEnd, LinkStep, MemoryStep, Touched, Unfinished
+from memorygraph.models.changes import LinkEnd, LinkStep, MemoryStep, Touched, Unfinished, Write
 from memorygraph.models.records import Change, Memory, Relationship, Version
 from memorygraph.models.results import Named
 from memorygraph.models.tending import ChooseChanges, ListChanges, Log, Logged, Undone
@@ -13,7 +13,7 @@ from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import all_operations, read, write
 from memorygraph.operations.update import edit
 from memorygraph.replies import wording
-from memorygraph.store import changes
+from memorygraph.store import changes, removals
 from memorygraph.store.changes import ChangeFilter
 from memorygraph.store.session import EVERYTHING
 
@@ -21,12 +21,7 @@ from memorygraph.store.session import EVERYTHING
 PART = 2000
 WHOLE_ID = 32
 
-
-_NO_JOURNAL = (
-    "A database server keeps nothing of what was deleted, merged away or unlinked, so this change "
-    "cannot be undone. Use the server's own backups, or import an earlier export."
-)
-_NOT_IN_JOURNAL = "What this change deleted was purged, or is no longer in the backups."
+_NOT_KEPT = "What this change deleted was purged, or is no longer kept."
 # These differ between versions without anybody's having changed them.
 _INCIDENTAL = ("updated_by", "source")
 
@@ -58,7 +53,7 @@ def _planned(context: Context, request: ChooseChanges) -> tuple[Change, Undone]:
     reversal = Reversal(context)
     deletions = [each.at for each in writes if each.touched.deleted]
     unfinished = changes.unfinished_since(context.reader, min(deletions)) if deletions else []
-    removed = restoring.removed_by(context.workspace.backups, [*writes, *unfinished])
+    removed = _removed_by(context, [*writes, *unfinished])
     for each in writes:
         if each.operation in _automatic() and each.id not in removed:
             # A handoff can be taken out even if the one before it cannot be brought back.
@@ -93,6 +88,14 @@ def _chosen(context: Context, request: ChooseChanges) -> list[Logged]:
     )
 
 
+def _removed_by(context: Context, writes: list[Write]) -> dict[str, Change]:
+    """By the id of each write, the records that it deleted."""
+    writes = [each for each in writes if each.touched.has_removed]
+    if backups := context.workspace.backups:
+        return restoring.removed_by(backups, writes)
+    return removals.of(context.reader.session, [each.id for each in writes])
+
+
 def _automatic() -> list[str]:
     return [name for name, operation in all_operations().items() if operation.is_automatic]
 
@@ -117,13 +120,13 @@ def _filter(context: Context, request: ChooseChanges) -> ChangeFilter:
 
 
 def _logged(context: Context, among: ChangeFilter, limit: int, offset: int = 0) -> list[Logged]:
-    """Summarise changes. The title of a deleted memory is in the journal alone."""
+    """Summarise changes. The log itself holds no titles."""
     reader = context.reader
     found = changes.summaries(reader, among, limit, offset)
     titles = reader.titles([], also=[change.subject.id for change in found if change.subject])
     if deletions := [change.id for change in found if change.subject and change.deleted]:
         writes, _ = changes.writes(reader, among._replace(changes=deletions), EVERYTHING)
-        for removed in restoring.removed_by(context.workspace.backups, writes).values():
+        for removed in _removed_by(context, writes).values():
             titles = {memory.id: memory.title for memory in removed.memories} | titles
     edits = [change.id for change in found if change.subject and not change.deleted]
     fields = _edited_fields(context, among._replace(changes=edits)) if edits else {}
@@ -186,9 +189,7 @@ class Reversal:
     def take_back(self, touched: Touched, removed: Change) -> bool:
         """Reverse one write, given the records that it deleted. Tell whether any of it could be."""
         if (touched.deleted or touched.deleted_links) and not removed.size:
-            self._conflicts.append(
-                _NOT_IN_JOURNAL if self._context.workspace.backups else _NO_JOURNAL
-            )
+            self._conflicts.append(_NOT_KEPT)
             return False
         link_ends = [end for step in touched.links.values() for end in step.ends]
         link_ends += [end for link in removed.links for end in link.ends]
@@ -272,7 +273,7 @@ class Reversal:
             if self._memories[key] or (key in present and key not in self._stored):
                 continue
             if not (memory := lost.get(key)):
-                self._conflicts.append(_NOT_IN_JOURNAL)
+                self._conflicts.append(_NOT_KEPT)
             elif self._is_covered(memory):
                 self._memories[key] = memory
                 last = Version(memory=memory, replaced_at=self._reader.now)

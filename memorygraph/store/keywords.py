@@ -114,6 +114,12 @@ class KeywordIndex:
                 terms = [self._suspects.pop() for _ in range(min(500, len(self._suspects)))]
                 self._db.write(lambda s: s.run("index/delete_unused_terms", terms=terms))  # noqa: B023
 
+    def delete_all_unused_terms(self) -> None:
+        """Also delete those that another process, or one that was killed, has left."""
+        with self._db.writing:
+            self._suspects.update(self._db.read(lambda s: s.column("index/unused_terms")))
+        self.delete_unused_terms()
+
     def faults(self) -> tuple[int, int]:
         """Count the memories that the index lacks, and the entries that it has too many."""
 

@@ -12,7 +12,7 @@ from memorygraph.deadline import Deadline
 from memorygraph.engines.base import Connection, Row, T
 from memorygraph.models.kinds import RelationshipType
 
-# A LIMIT that cuts nothing in a store of a supported size. Some servers allocate for all of it.
+# A LIMIT that cuts nothing in a store of a supported size.
 EVERYTHING = 5_000_000
 
 

@@ -27,7 +27,7 @@ from memorygraph.models.changes import Origin
 from memorygraph.models.records import Change, Commit
 from memorygraph.models.requests import explain
 from memorygraph.models.results import Table
-from memorygraph.store import adoption, changes, schema, writing
+from memorygraph.store import adoption, changes, removals, schema, writing
 from memorygraph.store.database import Database
 from memorygraph.store.keywords import KeywordIndex
 from memorygraph.store.passages import PassageIndex
@@ -178,6 +178,8 @@ class Store:
             before = fields.instant(latest) - RECEIPT_LIFE
             self.db.write(lambda session: session.run("receipts/prune", before=before))
             self.db.write(lambda session: changes.prune(Reader(session)))
+        if not self._observers.journal:
+            self.db.write(removals.prune)
 
     def _despite_index(self, write: Callable[[], T]) -> T:
         """The index is derived, and must not stand in a write's way."""
@@ -216,7 +218,7 @@ class Store:
             reader = reader.seeing(None)
             if origin:
                 commit.logged = changes.describe(reader, commit, origin)
-                commit.removed = changes.doomed(reader, change) if self._observers.journal else None
+                commit.removed = changes.doomed(reader, change)
             if self._observers.before_commit:
                 self._observers.before_commit(reader, commit)
             reworded = self._apply(reader, commit)
@@ -224,6 +226,8 @@ class Store:
             if self._observers.journal:
                 # The journal reaches the disk while the engine commits.
                 recording.enter_context(self._observers.journal(commit))
+            elif commit.logged and commit.removed:
+                removals.add(reader.session, commit.logged, commit.removed)
             return answer, reworded
 
         with ExitStack() as recording:

@@ -25,8 +25,12 @@ def compact(client: Client) -> None:
 
 
 def purge(client: Client, memory_id: str) -> str:
-    """Delete a memory from every file of the home folder, and give its whole id."""
-    _embedded(client.settings)
+    """Delete a memory so that nothing can bring it back, and give its whole id."""
+    if client.settings.location.engine == "cloud":
+        raise ConfigurationError(
+            "Only the operator of a team server can purge. Nothing was deleted. Ask them to run "
+            "this command on the server's machine."
+        )
     # It may have been deleted or merged earlier, and still be in the backups.
     with suppress(MemoryNotFoundError):
         memory_id = client.call("delete_memory", {"memory_id": memory_id})["id"]

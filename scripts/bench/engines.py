@@ -18,13 +18,13 @@ async def run(corpus: Corpus) -> Json:
     await _give_a_past(system)
     start, base, results, expected = _export(system), dict(system.env), {}, None
     with ExitStack() as running:
-        bolt, falkor = servers.Bolt(system.home / "bolt"), servers.Falkor(system.home / "falkor")
-        running.callback(bolt.stop)
+        neo4j, falkor = servers.Neo4j(system.home / "neo4j"), servers.Falkor(system.home / "falkor")
+        running.callback(neo4j.stop)
         running.callback(falkor.stop)
         stops = {
             "LadybugDB": {"MEMORY_BACKEND": "ladybugdb"},
             "FalkorDBLite": {"MEMORY_BACKEND": "falkordblite"},
-            "Bolt (ArcadeDB)": bolt.variables(),
+            "Neo4j": neo4j.variables(),
             "FalkorDB": falkor.variables(),
             "LadybugDB again": {
                 "MEMORY_BACKEND": "ladybugdb",

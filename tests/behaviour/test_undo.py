@@ -19,10 +19,6 @@ def state(agent):
     )
 
 
-def has_journal(agent):
-    return agent.service.workspace.backups is not None
-
-
 def test_the_log_says_what_an_edit_changed_and_where_a_link_begins(agent):
     cache, pool = agent.store("Cache for a minute", title="Cache"), agent.store("Pool")
     agent.tool("update_memory", memory_id=cache, content="Cache for an hour")
@@ -65,7 +61,7 @@ def test_each_undo_goes_one_change_further_back(agent):
         agent.data("undo")
 
 
-def test_a_delete_a_merge_and_an_unlink_come_back_whole_if_there_is_a_journal(agent):
+def test_a_delete_a_merge_and_an_unlink_come_back_whole(agent):
     a, b, c = (agent.store(name, tags=name) for name in "ABC")
     agent.tool("update_memory", memory_id=b, title="Bee")
     link = agent.link(a, "CAUSES", b)
@@ -80,12 +76,8 @@ def test_a_delete_a_merge_and_an_unlink_come_back_whole_if_there_is_a_journal(ag
         changed, preview = state(agent), agent.data("preview_undo")
         assert state(agent) == changed
         assert agent.data("undo") == preview
-        if has_journal(agent):
-            assert (preview["conflicts"], state(agent)) == ([], before)
-            assert versions[0] in agent.everything()["versions"]
-        else:
-            assert "A database server keeps nothing" in preview["conflicts"][0]
-            assert state(agent) == changed
+        assert (preview["conflicts"], state(agent)) == ([], before)
+        assert versions[0] in agent.everything()["versions"]
 
 
 def test_one_conversation_is_undone_and_what_others_did_later_stays(agent):
@@ -133,8 +125,7 @@ def test_a_span_of_time_is_undone_and_done_again(agent):
     before, start = state(agent), agent.kept.now()
     agent.tool("update_memory", memory_id=gone, title="Edited")
     agent.tool("update_memory", memory_id=kept, title="Edited")
-    if has_journal(agent):
-        agent.tool("delete_memory", memory_id=gone)
+    agent.tool("delete_memory", memory_id=gone)
     after = state(agent)
     agent.data("undo", since=start)
     assert state(agent) == before
@@ -158,14 +149,12 @@ def test_one_memory_of_many_comes_back_after_compaction_and_repair(home, agents)
     assert [memory["title"] for memory in agent.data("undo")["brought_back"]] == ["Two"]
 
 
-def test_what_was_purged_stays_gone(home, agents):
-    agent = agents(home.settings())
+def test_what_was_purged_stays_gone(agent):
     key = agent.store("walrus")
     agent.tool("delete_memory", memory_id=key)
     assert agent.data("list_changes")["changes"][0]["subject"]["title"] == "walrus"
     agent.data("purge", memory_id=key)
     assert "was purged" in agent.data("undo")["conflicts"][0]
-    assert not any(b"walrus" in file.read_bytes() for file in agent.settings.backup_dir.iterdir())
 
 
 def test_restore_finds_the_last_deletion_and_leaves_merged_memories_alone(home, agents):
@@ -177,7 +166,7 @@ def test_restore_finds_the_last_deletion_and_leaves_merged_memories_alone(home, 
     assert [memory["id"] for memory in agent.data("restore")["memories"]] == [key]
 
 
-def test_teammates_undo_only_their_own_changes(server, engine_name):
+def test_teammates_undo_only_their_own_changes(server):
     ana, bo = server.join("ana"), server.join("bo")
     key = ana.store("Ana's words")
     secret = ana.store("Secret", context={"visibility": "private"})
@@ -190,16 +179,14 @@ def test_teammates_undo_only_their_own_changes(server, engine_name):
             who.data("undo", changes=[anas[0]["id"]])
     bo.data("undo")
     assert (ana.memory(key)["content"], ana.memory(key)["updated_by"]) == ("Ana's words", "bo")
-    if engine_name in ("ladybugdb", "falkordblite"):
-        before = ana.everything()
-        bo.tool("delete_memory", memory_id=key)
-        assert bo.data("undo")["links"] == 0
-        assert ana.everything() == before
+    before = ana.everything()
+    bo.tool("delete_memory", memory_id=key)
+    assert bo.data("undo")["links"] == 0
+    assert ana.everything() == before
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(3))), ids=str)
-def test_deletions_are_undone_whole_in_any_order(home, agents, order):
-    agent = agents(home.settings())
+def test_deletions_are_undone_whole_in_any_order(agent, order):
     cause, problem, fix = (agent.store(text) for text in ("Cause", "Problem", "Fix"))
     agent.link(cause, "CAUSES", problem)
     agent.link(fix, "SOLVES", problem)

@@ -15,7 +15,7 @@ from tests import workload
 
 pytestmark = pytest.mark.engines
 
-OTHERS = ["falkordblite", "bolt", "falkordb"]
+OTHERS = ["falkordblite", "neo4j", "falkordb"]
 
 
 def seeded_ids():
@@ -74,15 +74,15 @@ def test_a_store_goes_round_every_engine(home, empty, with_model):
         variables = target
 
 
-def test_the_cypher_export_loads_into_a_bolt_server(agent, homes, empty, agents, tmp_path):
+def test_the_cypher_export_loads_into_neo4j(agent, homes, empty, agents, tmp_path):
     list(workload.answers(agent, steps=60))
     agent.store("'; MATCH (n) DELETE n; //\n\\u0027 \\ \" \x1b\u2028 $rows 🧠", importance=1e-7)
     files.export(agent, tmp_path / "all.cypher", "cypher")
-    config = homes("bolt").settings(**empty("bolt"))
+    config = homes("neo4j").settings(**empty("neo4j"))
     server = config.location
     with neo4j.GraphDatabase.driver(server.uri, auth=(server.user, server.password)) as driver:
         for line in (tmp_path / "all.cypher").read_text().splitlines():
-            driver.execute_query(line.removesuffix(";"), database_=server.database)
+            driver.execute_query(line.removesuffix(";"), database_="neo4j")
     loaded = agents(config)
     assert json.dumps(loaded.everything()) == json.dumps(agent.everything())
     assert loaded.recall("cache") == agent.recall("cache") != []

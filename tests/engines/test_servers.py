@@ -19,7 +19,7 @@ from tests.support import FIXTURES, Remote, eventually, new_key, raw, serving
 
 pytestmark = pytest.mark.engines
 
-on_servers = pytest.mark.parametrize("engine_name", ["falkordb", "bolt"])
+on_servers = pytest.mark.parametrize("engine_name", ["falkordb", "neo4j"])
 STRANGERS = (
     "CREATE (:Memory {name: 'theirs'})-[:SOLVES]->(:Term {text: 'cache'}), (:Entry {key: 1})"
 )
@@ -85,7 +85,7 @@ def test_falkordb_by_uri(home, empty):
 
 
 def test_auto_takes_a_server_that_answers_and_then_stays_with_it(home, empty, servers):
-    auto = empty("bolt") | {"MEMORY_BACKEND": "auto"}
+    auto = empty("neo4j") | {"MEMORY_BACKEND": "auto"}
     down = auto | {"MEMORY_NEO4J_URI": f"bolt://127.0.0.1:{free_port()}"}
     assert home.health(env=down)["backend_type"] == "ladybugdb"
     assert home.health(env=auto)["backend_type"] == "neo4j"

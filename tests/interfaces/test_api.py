@@ -86,3 +86,28 @@ async def test_the_class_keeps_no_secret(graph):
     stored = await graph.get_memory(key)
     assert stored.title.startswith("DB_PASSWORD=")
     assert "swordfish" not in stored.model_dump_json()
+
+
+async def test_tending(graph):
+    a, b, c = [await graph.store_memory(note(title)) for title in ("pools", "pool", "retries")]
+    (twins,) = await graph.review()
+    assert {*twins.ids} == {a, b}
+    await graph.dismiss_finding(twins.ids)
+    assert await graph.review() == []
+    assert await graph.edit_memories({"add_tags": ["db"]}, words="pool") == 2
+    assert await graph.edit_memories({"add_tags": ["net"]}, words="retries") == 1
+    assert await graph.undo() == []
+    assert (await graph.count_memories()).tags == {"db": 2}
+    assert (await graph.merge_memories(a, [b])).merged_ids == [b]
+    await graph.delete_relationship(await graph.create_relationship(a, c, "CAUSES"))
+    assert await graph.get_relationship_history(a) == []
+    assert await graph.delete_memories(tags=["db"]) == 1
+    assert [memory.id for memory in (await graph.list_memories()).memories] == [c]
+    assert (await graph.list_changes(limit=1))[0].subject.title == "pools"
+
+
+async def test_projects(graph):
+    await graph.store_memory(note("pools", context=MemoryContext(project_path="shop")))
+    assert await graph.rename_project("shop", "store") == 1
+    await graph.switch_project("store", off=True)
+    assert [(each.name, each.off) for each in await graph.list_projects()] == [("store", True)]

@@ -189,15 +189,13 @@ def _switch(client: Client, name: str, is_off: bool, as_json: bool) -> None:
 
 
 def _forget(client: Client, asked: selecting.Json, yes: bool, as_json: bool) -> None:
-    if not client.settings.location.path:
-        output.note(selecting.how_to_undo_deleting(client))
     selecting.confirm_size(client, asked, "Delete the selection?", yes)
     done = selecting.in_parts(client, "delete_memories", asked)
     if as_json:
         output.data(done)
     else:
         output.reply(f"Deleted {numbers.memories(done['changed'])}.")
-        output.note(selecting.how_to_undo_deleting(client))
+        output.note(selecting.HOW_TO_UNDO_DELETING)
 
 
 def _state(memory: selecting.Json, state: str) -> str:

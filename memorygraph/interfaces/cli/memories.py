@@ -151,7 +151,7 @@ def link(client: Client, /, as_json: bool, **given: Any) -> None:
 
 @click.command()
 @click.argument("memory_id")
-@click.option("--purge", is_flag=True, help="Also from the backups and the engine's file.")
+@click.option("--purge", is_flag=True, help="For good: also from what undo and backups keep.")
 @output.json_option
 @click.pass_obj
 def delete(client: Client, memory_id: str, purge: bool, as_json: bool) -> None:
@@ -162,7 +162,7 @@ def delete(client: Client, memory_id: str, purge: bool, as_json: bool) -> None:
             output.data(written)
         else:
             output.reply(f"Memory deleted successfully: {written['id']}")
-            output.note(selecting.how_to_undo_deleting(client))
+            output.note(selecting.HOW_TO_UNDO_DELETING)
         return
     from memorygraph.transfer import maintenance
 
@@ -173,7 +173,10 @@ def delete(client: Client, memory_id: str, purge: bool, as_json: bool) -> None:
         output.data({"id": key, "purged": True})
     else:
         output.reply(f"Memory deleted successfully: {key}")
-        output.reply("It is in no backup and not in the store's file.")
+        if client.settings.location.path:
+            output.reply("It is in no backup and not in the store's file.")
+        else:
+            output.reply("It is nowhere in the graph. The server's logs and backups may have it.")
 
 
 @click.command()

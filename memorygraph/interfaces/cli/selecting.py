@@ -29,6 +29,8 @@ _FILTERS: dict[str, Json] = {
     "until": {"metavar": "TIME", "help": "Only those stored before this time."},
 }
 
+HOW_TO_UNDO_DELETING = "To bring it back, run `memorygraph undo`."
+
 
 def filter_options(prefix: str = "") -> Callable[[Command], Command]:
     """Add the filters to a command. `selection` takes their values out of its arguments."""
@@ -113,15 +115,6 @@ def in_parts(client: Client, operation: str, asked: Mapping[str, Any]) -> dict[s
         left = numbers.memories(totals["refused"])
         output.note(f"Left {left} as before: only the author, or an admin, may change that.")
     return totals
-
-
-def how_to_undo_deleting(client: Client) -> str:
-    location = client.settings.location
-    if location.path:
-        return "To bring it back, run `memorygraph undo`."
-    if location.engine == "cloud":
-        return "`memorygraph undo` brings it back, unless the team's store is a database server."
-    return "This cannot be undone: a database server keeps nothing of what was deleted."
 
 
 def _is_generated(key: str) -> bool:
