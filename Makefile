@@ -9,11 +9,13 @@ CLIENTS = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini
 PIP = -m pip install --quiet --disable-pip-version-check
 UV = .venv/bin/uv
 PYTEST = -m pytest --numprocesses 2
+# The release of Neo4j to test on. Those of 2025 and later need Java 21, which JAVA_HOME may name.
+NEO4J ?= 5.26.30
 # The commit of release 1.0.0.
 RELEASED = 377ab03
 
-.PHONY: demo test test-slow test-engines test-sdk test-clients test-windows lint docs bench \
-	bench-engines soak fuzz lock
+.PHONY: demo test test-slow test-engines test-neo4j test-sdk test-clients test-windows lint docs \
+	bench bench-engines soak fuzz lock neo4j
 
 demo: .venv/ready
 	.venv/bin/python -m scripts.demo
@@ -27,10 +29,15 @@ test-slow: .venv/ready .tools/model .tools/original/ready .tools/released/ready 
 # FalkorDBLite runs the same queries as FalkorDB, so it gets only the tests of storing and locking.
 test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready \
 		.tools/axe/ready
-	.tools/engines/bin/python $(PYTEST) -m engines $(ARGS)
-	.tools/engines/bin/python $(PYTEST) tests/behaviour -m '' --engine falkordb --engine bolt $(ARGS)
+	.tools/engines/bin/python $(PYTEST) -m 'engines and not neo4j' $(ARGS)
+	.tools/engines/bin/python $(PYTEST) tests/behaviour -m '' --engine falkordb $(ARGS)
 	.tools/engines/bin/python $(PYTEST) $(addprefix tests/behaviour/test_,memories.py \
 		concurrency.py console.py undo.py) --engine falkordblite $(ARGS)
+
+# This needs Java and Maven.
+test-neo4j: .venv/ready .tools/model neo4j
+	.venv/bin/python $(PYTEST) -m neo4j $(ARGS)
+	.venv/bin/python $(PYTEST) tests/behaviour -m '' --engine neo4j $(ARGS)
 
 # CrewAI needs an older `mcp` than we do. The server comes from .venv, as on a user's machine.
 test-sdk: .venv/ready .tools/frameworks/ready .tools/crewai/ready
@@ -60,8 +67,8 @@ bench: .venv/ready
 	@test -n "$(DATA)" || { echo "Name the evaluation sets: make bench DATA=folder"; exit 2; }
 	.venv/bin/python -m scripts.bench "$(DATA)" $(ARGS)
 
-bench-engines: .tools/engines/ready
-	.tools/engines/bin/python -m scripts.bench "$(DATA)" --parts engines falkordb-load
+bench-engines: .tools/engines/ready neo4j
+	.tools/engines/bin/python -m scripts.bench "$(DATA)" --parts engines neo4j-scale $(ARGS)
 
 soak: .venv/ready
 	.venv/bin/python -m scripts.soak $(ARGS)
@@ -97,7 +104,15 @@ lock: .venv/ready
 .tools/engines/ready: requirements.lock pyproject.toml | .venv/ready
 	$(UV) venv --quiet --clear --python $(ENGINE_PYTHON) .tools/engines
 	$(UV) pip install --quiet --compile-bytecode --python .tools/engines -r requirements.lock \
-		--editable '.[all]' arcadedb-embedded==26.10.2.post1 falkordb-bin==1.4.1
+		--editable '.[all]' falkordb-bin==1.4.1
+	touch $@
+
+neo4j: .tools/neo4j-$(NEO4J)/ready
+	ln -sfn neo4j-$(NEO4J) .tools/neo4j
+
+.tools/neo4j-%/ready:
+	mvn --quiet --batch-mode --file scripts/neo4j-pom.xml dependency:copy-dependencies \
+		-Dneo4j.version=$* -DincludeScope=runtime -DoutputDirectory=$(CURDIR)/$(@D)
 	touch $@
 
 .tools/frameworks/ready: sdk/pyproject.toml | .venv/ready

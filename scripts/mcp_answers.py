@@ -5,7 +5,7 @@ import json
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSIONS
 
 from memorygraph.interfaces.mcp import quick, server, tools
-from memorygraph.interfaces.mcp.exchange import exchange
+from memorygraph.interfaces.mcp.session import exchange
 
 # Some clients ask for resources although the server declares none.
 METHODS = ("ping", "tools/list", "prompts/list", "resources/list", "resources/templates/list")

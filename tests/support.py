@@ -12,6 +12,7 @@ from pathlib import Path
 
 import httpx2
 import mcp
+import pytest
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -34,6 +35,7 @@ FIXTURES = ROOT / "tests/fixtures"
 TOOLS = ROOT / ".tools"
 MODEL = TOOLS / "model"
 COMMAND = str(Path(sys.executable).with_name("memorygraph"))
+NEO4J = pytest.param("neo4j", marks=pytest.mark.neo4j)
 
 
 def tool_path(name):

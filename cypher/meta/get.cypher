@@ -1,4 +1,5 @@
-// One setting of the store.
-// $name: string
-MATCH (s:MemorySetting {name: $name})
-RETURN s.value AS value
+// Those of these settings of the store that are set.
+// $names: [string]
+UNWIND $names AS wanted
+MATCH (s:MemorySetting {name: wanted})
+RETURN s.name AS name, s.value AS value

@@ -1,12 +1,7 @@
-// The passages nearest in meaning whose memories pass the filter. With a $reach, only that many of
-// the nearest are looked at.
+// The passages nearest in meaning whose memories pass the filter. This reads every vector. With a
+// $reach, the filter is tested on only that many of the nearest.
 // $reach: count?
-// $limit: count
-{{cosines}}
+MATCH (p:MemoryPassage)
+{{with_cosine}}
 [[ ORDER BY cosine DESC, id LIMIT $reach ]]
-[[ MATCH (m:Memory {id: id})
-WITH m, id, position, cosine
-WHERE {{visible m}} AND {{passes_filter m}} ]]
-RETURN id, position, cosine
-ORDER BY cosine DESC, id
-LIMIT $limit
+{{nearest_passing}}

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from memorygraph.backup import compacting
 from memorygraph.operations.runtime.context import Workspace
+from memorygraph.store.keywords import MAX_WAITING
 
 # After this many writes, a quiet moment is used to tidy up. Without one, after this many more.
 TIDY_AFTER_WRITES = 50
@@ -33,14 +34,20 @@ class Housekeeping:
         return self._working.locked()
 
     def use_quiet_moment(self) -> None:
-        if self._workspace.store.keywords.is_behind:
-            self._start(self._workspace.store.keywords.catch_up)
+        keywords = self._workspace.store.keywords
+        if keywords.is_behind:
+            self._start(keywords.catch_up)
+        elif keywords.waiting:
+            self._start(keywords.flush)
         elif not self._workspace.vectors.is_busy:
             self._start_what_is_due(is_quiet=True)
 
     def after_write(self) -> None:
+        keywords = self._workspace.store.keywords
+        if len(keywords.waiting) >= MAX_WAITING // 2:
+            self._start(keywords.flush)
         # A snapshot in the middle of an import would be out of date before it was done.
-        if not self._workspace.store.keywords.is_behind:
+        elif not keywords.is_behind:
             self._start_what_is_due(is_quiet=False)
 
     def may_leave(self) -> bool:

@@ -18,7 +18,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import filelock
 
@@ -45,17 +45,25 @@ MAX_REQUESTS = 256
 # A thread that comes back from the engine waits this long for one that is busy in Python.
 SWITCH_SECONDS = 0.0005
 
-# Given what a window relays, and a way to call a tool, it gives the line that answers.
-AnswerMcp = Callable[[Mapping[str, Any], Callable[[str, Mapping[str, Any]], str]], str]
-
 log = logging.getLogger("memorygraph.daemon")
+
+
+class McpRelay(Protocol):
+    """Answers the MCP requests of one connection."""
+
+    def answer(
+        self, relayed: Mapping[str, Any], call: Callable[[str, Mapping[str, Any]], str]
+    ) -> str:
+        """Given what a window relays, and a way to call a tool, give the line that answers."""
+
+    def close(self) -> None: ...
 
 
 class Daemon:
     """Serves each connection in a thread, and leaves when it has had no client for a while."""
 
-    def __init__(self, config: Settings, answer_mcp: AnswerMcp) -> None:
-        self._settings, self._answer_mcp = config, answer_mcp
+    def __init__(self, config: Settings, new_relay: Callable[[], McpRelay]) -> None:
+        self._settings, self._new_relay = config, new_relay
         self._token = secrets.token_hex(16)
         self._address_file = config.run_dir / wire.ADDRESS_FILE
         self._service: Service | Cloud | None = None
@@ -144,27 +152,31 @@ class Daemon:
         self, client: socket.socket, stream: BufferedIOBase, greeting: dict[str, Any]
     ) -> None:
         """This thread only reads, so it sees at once that a client has gone or wants us to stop."""
-        deadline = Deadline()
-        earlier: Future[Any] = self._workers.submit(self._answer, greeting, Deadline())
+        deadline, relay = Deadline(), self._new_relay()
+        earlier: Future[Any] = self._workers.submit(self._answer, greeting, Deadline(), relay)
         try:
             while (request := wire.receive(stream, wire.MAX_MESSAGE_BYTES)).get(
                 "operation"
             ) != "stop":
                 deadline = Deadline()
-                earlier = self._workers.submit(self._reply, client, request, deadline, earlier)
+                earlier = self._workers.submit(
+                    self._reply, client, request, deadline, relay, earlier
+                )
             self._stopping.set()
         finally:
             deadline.cancel()
+            earlier.add_done_callback(lambda _: relay.close())
 
     def _reply(
         self,
         client: socket.socket,
         request: dict[str, Any],
         deadline: Deadline,
+        relay: McpRelay,
         earlier: Future[Any],
     ) -> None:
         earlier.result()
-        reply = None if self._stopping.is_set() else self._answer(request, deadline)
+        reply = None if self._stopping.is_set() else self._answer(request, deadline, relay)
         service = self._service
         if service and service.is_replaced:
             self._stopping.set()
@@ -178,11 +190,13 @@ class Daemon:
             if self._stopping.is_set():
                 client.shutdown(socket.SHUT_RDWR)
 
-    def _answer(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
+    def _answer(
+        self, request: dict[str, Any], deadline: Deadline, relay: McpRelay
+    ) -> dict[str, Any]:
         self._under_way.add(deadline)
         try:
             if request.get("operation") == "mcp":
-                return self._relay(request, deadline)
+                return self._relay(request, deadline, relay)
             backend = self._opened()
             from memorygraph.daemon import routing
 
@@ -200,19 +214,21 @@ class Daemon:
             self._last_request = time.monotonic()
             self._under_way.discard(deadline)
 
-    def _relay(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
+    def _relay(
+        self, request: dict[str, Any], deadline: Deadline, relay: McpRelay
+    ) -> dict[str, Any]:
         """A tool's call keeps the id of the message that brought it, so a retry writes once."""
         failures = []
 
         def call(tool: str, arguments: Mapping[str, Any]) -> str:
             asked = {"operation": tool, "arguments": arguments, "as_text": True}
-            found = self._answer(request | asked, deadline)
+            found = self._answer(request | asked, deadline, relay)
             if "error" in found:
                 failures.append(found)
                 raise errors.from_wire(found["error"])
             return str(found["result"])
 
-        line = self._answer_mcp(request["arguments"], call)
+        line = relay.answer(request["arguments"], call)
         is_leaving = self._stopping.is_set() or (self._service and self._service.is_replaced)
         return failures[0] if failures and is_leaving else {"result": line}
 
@@ -283,7 +299,7 @@ def _socket_path(run_dir: Path) -> Path:
     return folder / hashlib.sha256(os.fsencode(run_dir)).hexdigest()[:16]
 
 
-def main(answer_mcp: AnswerMcp, announce: Callable[[], None]) -> None:
+def main(new_relay: Callable[[], McpRelay], announce: Callable[[], None]) -> None:
     """`announce` is called once clients can connect."""
     os.umask(0o077)
     gc.set_threshold(settings.YOUNG_OBJECTS)
@@ -295,4 +311,4 @@ def main(answer_mcp: AnswerMcp, announce: Callable[[], None]) -> None:
     logging.getLogger("memorygraph").setLevel(config.log_level)
     # A daemon that is leaving may hold the lock for a last checkpoint.
     with filelock.FileLock(config.run_dir / wire.DAEMON_LOCK, timeout=30):
-        Daemon(config, answer_mcp).run(announce)
+        Daemon(config, new_relay).run(announce)

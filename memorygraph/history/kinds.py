@@ -138,7 +138,8 @@ _HEADING_OF_A_REASON = _pattern(r"^(?:#{1,6} |\*\*)(?:why|motivation|rationale|p
 _DESCRIBES = _pattern(
     r"\A(?:(?:in )?this\b|also\b|(?:add|updat|remov|mov|renam|us|mak|implement|support|chang|replac"
     r"|introduc|refactor|send|test|run|set|bump|allow|enabl|document|includ|expos|extract|split"
-    r"|convert|switch|creat|see|follow|part|generat|clos|continu)(?:e|es|ed|s)?\b)"
+    r"|convert|switch|creat|see|follow|part|generat|clos|continu)(?:e|es|ed|s)?\b"
+    r"|\w+ by\b)"
 )
 _LIST_ITEM = re.compile(r"^ *(?:[-*+]|\d+\.) .*(?:\n +\S.*)*", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)

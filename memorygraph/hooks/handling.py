@@ -15,9 +15,11 @@ from memorygraph.hooks import guard, history, imported_files, notes, opening, to
 from memorygraph.hooks.capture import background, prompts
 from memorygraph.models.projects import AboutProject
 from memorygraph.models.requests import Nothing
+from memorygraph.models.sources import ListSources
 from memorygraph.operations.projects import list_projects, project_status
 from memorygraph.operations.runtime.calls import call
 from memorygraph.operations.runtime.window import Window
+from memorygraph.operations.sources import list_sources
 from memorygraph.replies import wording
 from memorygraph.repository import recognising
 from memorygraph.settings import HookSettings
@@ -103,6 +105,9 @@ def handle(window: Window, event: Event, chosen: HookSettings) -> str:
 
 def _rename_hint(window: Window) -> str:
     """A line for the briefing of a project whose memories may be under another name."""
+    own = ListSources(projects=window.project.scope, everything=True, limit=1)
+    if not window.project or call(window, list_sources, own).ids:
+        return ""
     known = call(window, list_projects, Nothing()).projects
     hint = recognising.rename_hint(window.project, known)
     return hint and f"MemoryGraph, for the user: {wording.line(hint, 600)}"

@@ -50,7 +50,7 @@ def reasons_for(window: Window, event: Event, file: Path, edits: list[Edit]) -> 
         return ""
     there = window.at(str(file.parent))
     project = there.project.whole
-    if not following.has_commits(there, project) or call(there, project_status, AboutProject()).off:
+    if not importing.has_commits(there, project) or call(there, project_status, AboutProject()).off:
         return ""
     try:
         commits = [each.commit for each in explaining.commits(root, file, edits, BLAME_SECONDS)]

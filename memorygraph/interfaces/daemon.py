@@ -3,24 +3,16 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 
 def main() -> None:
     announce = _detach()
     from memorygraph.daemon import server
+    from memorygraph.interfaces.mcp.relay import Relay
 
-    server.main(answer_mcp, announce)
-
-
-def answer_mcp(relayed: Mapping[str, Any], call: Callable[[str, Mapping[str, Any]], str]) -> str:
-    """The SDK is imported only if a window needs it."""
-    from memorygraph.interfaces.mcp import exchange, server
-
-    built = server.build(relayed["profile"], lambda _, tool, arguments: call(tool, arguments))
-    return exchange.exchange(built, relayed["request"], relayed["handshake"])
+    server.main(Relay, announce)
 
 
 def _detach() -> Callable[[], None]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, model_validator
@@ -13,6 +14,7 @@ LedgerKind = Literal["file", "commit"]
 GONE = "gone"
 # In the ledger of commits, this marks one that must never come back by itself.
 PURGED = "purged"
+ALL_PARTS = [f"{number:02x}" for number in range(256)]
 
 
 def slot(file: str, key: str) -> str:
@@ -20,13 +22,19 @@ def slot(file: str, key: str) -> str:
     return f"{hashlib.sha256(ascii(file).encode()).hexdigest()[:12]}:{key}"
 
 
-def setting(owner: str, project: str, kind: LedgerKind) -> str:
+def part_of(commit_key: str) -> str:
+    """A ledger of commits is kept in parts, so that one more commit does not rewrite all of it."""
+    return commit_key[:2]
+
+
+def setting(owner: str, project: str, kind: LedgerKind, part: str = "") -> str:
     """The name of the setting that holds a ledger. `owner` is how one person's settings begin."""
-    return f"{owner}{'ledger' if kind == 'file' else 'commits'}:{json.dumps(project)}"
+    return f"{owner}{'ledger' if kind == 'file' else 'commits'}{part}:{json.dumps(project)}"
 
 
 def is_setting(name: str) -> bool:
-    return bool(re.match(r'kept:own:\[(?:"[^"]*", "(?:[^"\\]|\\.)*")?\]:(?:ledger|commits):', name))
+    owner = r'kept:own:\[(?:"[^"]*", "(?:[^"\\]|\\.)*")?\]:'
+    return bool(re.match(owner + r"(?:ledger|commits\w{0,2}):", name))
 
 
 class LastRead(BaseModel):
@@ -78,6 +86,13 @@ class Ledger(BaseModel):
 
     def follow(self, names: list[str]) -> None:
         self.paths = list(dict.fromkeys([*self.paths, *names]))
+
+    def split(self, parts: Iterable[str]) -> dict[str, "Ledger"]:
+        """These parts, each with its commits, and under an empty name all the rest."""
+        split = {"": self.model_copy(update={"digests": {}})} | {part: Ledger() for part in parts}
+        for key, mark in self.digests.items():
+            split.get(part_of(key), split[""]).digests[key] = mark
+        return split
 
     def as_setting(self) -> str:
         return self.model_dump_json(exclude_defaults=True)

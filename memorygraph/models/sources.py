@@ -1,8 +1,8 @@
 """What passes between an import and the store, and what an import reports."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from memorygraph.models.commands import ApplyChange
 from memorygraph.models.fields import Count, now
@@ -15,9 +15,14 @@ from memorygraph.models.results import Imported, Result
 NEW = 0
 
 
+Parts = Annotated[list[Annotated[str, Field(pattern=r"^[0-9a-f]{2}$")]], Field(max_length=256)]
+
+
 class ReadLedger(Request):
     projects: list[str]
     kind: LedgerKind = "file"
+    # Of a ledger of commits, the parts to read. Commits of other parts may be missing.
+    parts: Parts = []
 
 
 class StoredLedger(Result):
@@ -30,6 +35,7 @@ class ListSources(Request):
     projects: list[str]
     # Also the memories that come from no file.
     everything: bool = False
+    limit: Count | None = None
 
 
 class SourceIds(Result):
@@ -37,7 +43,10 @@ class SourceIds(Result):
 
 
 class ListCommits(Request):
-    """All of them, or those that have one of the `keys` and list one of the `files`."""
+    """All of them, or those that have one of the `keys`, or else that list one of the `files`.
+
+    A key is a commit's key, the digest of its changes or the beginning of its hash.
+    """
 
     projects: list[str]
     keys: list[str] = []
@@ -73,6 +82,8 @@ class WriteSources(ApplyChange):
     projects: list[str] = []
     ledger: Ledger | None = None
     kind: LedgerKind = "file"
+    # The parts of the ledger that were read.
+    parts: Parts = []
 
 
 Outcome = Literal["added", "updated", "unchanged", "conflict", "retired", "deleted", "read"]

@@ -62,6 +62,7 @@ def as_stored(context: Context, request: commands.ApplyChange) -> Page:
 @maintenance("writer", ignores_project=True)
 def catch_up(job: Job, _: requests.Nothing) -> Indexed:
     """Index one batch of the memories that the keyword index lacks."""
+    job.workspace.store.keywords.flush()
     remaining = job.workspace.store.keywords.catch_up()
     # For a tenant, the number would count others' memories. Its next search finishes the job.
     return Indexed(remaining=0 if job.caller.tenant else remaining)

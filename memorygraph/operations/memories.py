@@ -28,6 +28,7 @@ def _similar(context: Context, request: StoreMemory) -> list[Near]:
     if request.type is MemoryType.CONVERSATION:
         return []
     caller, workspace = context.caller, context.workspace
+    waiting = workspace.store.keywords.waiting
     linked = {*(link.to for link in request.links), *request.supersedes}
     memory = _in_project(_drafted(request, context.reader.now), caller)
     model = workspace.vectors.model if caller.embeddings else None
@@ -39,7 +40,7 @@ def _similar(context: Context, request: StoreMemory) -> list[Near]:
         if rule.id not in linked and (reason := subjects.conflict(memory, rule))
     ][: similar.SHOWN]
     linked.update(rival.id for rival in rivals)
-    return [*rivals, *workspace.similar.to(context.reader, memory, model, linked)]
+    return [*rivals, *workspace.similar.to(context.reader, memory, model, linked, waiting)]
 
 
 @write(text=records.stored, uses="keywords", find_similar=_similar, records_checkout=True)
@@ -204,7 +205,8 @@ def _in_project(memory: Memory, caller: Caller) -> Memory:
 
 def _twin(context: Context, memory: Memory, *, is_dated: bool) -> Memory | None:
     """Find a current memory that this one repeats, field for field, in the same project."""
-    if memory.type is MemoryType.CONVERSATION or not context.workspace.store.keywords.is_sound:
+    keywords = context.workspace.store.keywords
+    if memory.type is MemoryType.CONVERSATION or not keywords.is_sound:
         return None
     # Two checkouts of one project differ in their path and files, which makes no other memory.
     incidental = ["project_path", "file_digests"]
@@ -212,7 +214,7 @@ def _twin(context: Context, memory: Memory, *, is_dated: bool) -> Memory | None:
         incidental.append("created_by")
     twins = [
         other
-        for other in search.with_same_text(context.reader, memory)
+        for other in search.with_same_text(context.reader, memory, keywords.waiting)
         if says_the_same(
             _with_context_of(other, memory, incidental),
             memory.model_copy(update={"pinned": other.pinned, "merged_ids": other.merged_ids}),

@@ -28,19 +28,22 @@ from memorygraph.store import sources
 @read()
 def read_ledger(context: Context, request: ReadLedger) -> StoredLedger:
     """Read what the caller has imported into a project."""
-    # A project that has gained a remote finds its ledger under its earlier name.
-    for project in request.projects or [""]:
-        name = _ledger_name(context.caller, project, request.kind)
-        if ledger := sources.ledger(context.reader, name):
-            return StoredLedger(ledger=ledger)
-    return StoredLedger(ledger=Ledger())
+    caller, kind, parts = context.caller, request.kind, ["", *request.parts]
+    # A project that has gained a remote finds each part under its earlier name.
+    projects = request.projects or [""]
+    names = {part: [_ledger_name(caller, p, kind, part) for p in projects] for part in parts}
+    stored = context.reader.settings_named([name for part in parts for name in names[part]])
+    texts = [next((stored[name] for name in names[part] if name in stored), "{}") for part in parts]
+    ledger, *others = map(Ledger.model_validate_json, texts)
+    for other in others:
+        ledger.digests |= other.digests
+    return StoredLedger(ledger=ledger)
 
 
 @read()
 def list_sources(context: Context, request: ListSources) -> SourceIds:
     """List a project's memories that come from files."""
-    ids = sources.ids_of_project(context.reader, request.projects, everything=request.everything)
-    return SourceIds(ids=ids)
+    return SourceIds(ids=sources.ids_of_project(context.reader, request))
 
 
 @read()
@@ -91,8 +94,15 @@ def write_sources(context: Context, request: WriteSources) -> tuple[Change, Resu
     present = reader.titles(given.links).keys() | {memory.id for memory in change.memories}
     change.links = [link for link in given.links if link.id and present.issuperset(link.ends)]
     if request.ledger:
-        name = _ledger_name(context.caller, next(iter(request.projects), ""), request.kind)
-        change.settings[name] = request.ledger.as_setting()
+        project = next(iter(request.projects), "")
+        texts = {
+            _ledger_name(context.caller, project, request.kind, part): ledger.as_setting()
+            for part, ledger in request.ledger.split(request.parts).items()
+        }
+        kept = reader.settings_named(list(texts))
+        change.settings = {
+            name: text for name, text in texts.items() if text != kept.get(name, "{}")
+        }
     return change, Result()
 
 
@@ -102,5 +112,5 @@ def follow_sources(context: Context, request: WriteSources) -> tuple[Change, Res
     return write_sources(context, request)
 
 
-def _ledger_name(caller: Caller, project: str, kind: LedgerKind) -> str:
-    return ledgers.setting(ownership.own_settings(caller), project, kind)
+def _ledger_name(caller: Caller, project: str, kind: LedgerKind, part: str) -> str:
+    return ledgers.setting(ownership.own_settings(caller), project, kind, part)

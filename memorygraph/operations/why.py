@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memorygraph.errors import ValidationError
 from memorygraph.history.lessons import Lesson
 from memorygraph.history.people import People
-from memorygraph.models import fields
+from memorygraph.models import fields, ledgers
 from memorygraph.models.requests import GetStory
 from memorygraph.models.results import Story
 from memorygraph.models.sources import ReadLedger
@@ -80,6 +80,7 @@ def _never_imported(
     """A commit whose memory someone has deleted is not told either."""
     if not commits:
         return []
-    asked = ReadLedger(projects=store.project_of(str(root)).whole.names, kind="commit")
+    parts = sorted({ledgers.part_of(commit.key) for commit in commits})
+    asked = ReadLedger(projects=store.project_of(str(root)).whole.names, kind="commit", parts=parts)
     ledger = call(store, read_ledger, asked).ledger
     return [commit for commit in commits if commit.key not in ledger.digests]

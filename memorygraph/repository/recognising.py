@@ -24,21 +24,30 @@ class Recognised:
 
     def __init__(self, *, is_team_server: bool = False) -> None:
         self._is_team_server = is_team_server
-        self._projects: dict[tuple[Project, str], Project] = {}
+        # Each with the commit at which it was seen last.
+        self._projects: dict[Project, tuple[Project, str]] = {}
         # The folders without Git that lie in no project yet. Any write may change that.
         self._alone: set[Project] = set()
 
     def get(self, found: Project) -> Project | None:
         if found in self._alone or (self._is_team_server and not found.is_checkout):
             return found
-        return self._projects.get(_state(found))
+        if not (known := self._projects.get(found)):
+            return None
+        project, seen_at = known
+        if (commit := _commit_of(found)) != seen_at:
+            # Another repository at the same path does not have that commit.
+            if not seen_at or not _has_commit(found, seen_at):
+                return None
+            self._projects[found] = project, commit
+        return project
 
     def add(self, found: Project, known: Sequence[ProjectSummary]) -> Project:
         is_folder = os.path.isdir(found.folder)  # noqa: PTH112 (Path's may raise)
         is_plain = is_folder and found.name == found.folder and not found.is_checkout
         project = _enclosing(found, known) if is_plain else _with_other_names(found, known)
         if project:
-            self._projects[_state(found)] = project
+            self._projects[found] = project, _commit_of(found)
         else:
             self._alone.add(found)
         return project or found
@@ -69,9 +78,14 @@ def rename_hint(project: Project, projects: Sequence[ProjectSummary]) -> str:
     )
 
 
-def _state(found: Project) -> tuple[Project, str]:
-    """Another repository at the same path has another commit."""
-    return found, Git(found.root, REQUEST_SECONDS).head.commit if found.is_checkout else ""
+def _commit_of(found: Project) -> str:
+    return Git(found.root, REQUEST_SECONDS).head.commit if found.is_checkout else ""
+
+
+def _has_commit(found: Project, commit: str) -> bool:
+    with suppress(GitError):
+        return bool(Git(found.root, REQUEST_SECONDS).commits_among([commit]))
+    return False
 
 
 def _with_other_names(found: Project, known: Sequence[ProjectSummary]) -> Project:

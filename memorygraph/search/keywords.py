@@ -127,7 +127,7 @@ class Keywords:
 
     def _rarity(self, count: int) -> float:
         # In a small store every word looks common, so rarity is judged as if it held more.
-        entries = max(self.entries, 20)
+        entries = max(self.entries, count, 20)
         return math.log(1 + (entries - count + 0.5) / (count + 0.5))
 
 

@@ -1,5 +1,7 @@
 """Finds what a new memory may repeat, contradict or solve, as quickly in a store of any size."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memorygraph.models.kinds import REPLACING, SOLVING
@@ -34,14 +36,22 @@ class Similar:
         self._common: dict[object, set[str]] = {}
 
     def to(
-        self, reader: Reader, memory: Memory, model: "Model | None", ignored: set[str]
+        self,
+        reader: Reader,
+        memory: Memory,
+        model: "Model | None",
+        ignored: set[str],
+        waiting: Sequence[Memory],
     ) -> list[Near]:
-        """List the current memories that matter to a new one, the likeliest first."""
+        """List the current memories that matter to a new one, the likeliest first.
+
+        Those that are `waiting` for the keyword index are considered too.
+        """
         new = Candidate.of(Outline.of(memory))
-        ids = [key for key in self._candidates(reader, new) if key not in ignored]
-        others = [Candidate.of(outline) for outline in review.outlines_of(reader, ids)]
-        # Even with a close meaning, the words leave the rest no chance.
-        others = [other for other in others if duplicates.judge(new, other, 0.7, ())]
+        unindexed = [m.id for m in waiting if _has_a_chance(new, _candidate(Outline.of(m)))]
+        ids = sorted({*self._candidates(reader, new), *unindexed} - ignored)
+        others = [_candidate(outline) for outline in review.outlines_of(reader, ids)]
+        others = [other for other in others if _has_a_chance(new, other)]
         graph = Neighbourhood(reader, SOLVING | REPLACING)
         replaced = graph.successors(other.outline.id for other in others)
         others = [other for other in others if other.outline.id not in replaced]
@@ -64,6 +74,16 @@ class Similar:
         common |= {term for term, count in keywords.counts.items() if count > POSTINGS_BUDGET}
         keywords.keep_rarest(POSTINGS_BUDGET)
         return list(keywords.matches(search.Filter(), CANDIDATES))
+
+
+@lru_cache(maxsize=100)
+def _candidate(outline: Outline) -> Candidate:
+    return Candidate.of(outline)
+
+
+def _has_a_chance(new: Candidate, other: Candidate) -> bool:
+    """Whether their words would be enough if their meaning were close."""
+    return bool(duplicates.judge(new, other, 0.7, ()))
 
 
 def _cosines(

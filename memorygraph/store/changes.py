@@ -3,7 +3,7 @@
 import json
 import uuid
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from memorygraph.models.changes import (
     Unfinished,
     Write,
 )
-from memorygraph.models.records import KEPT, Change, Commit
+from memorygraph.models.records import KEPT, Change, Commit, Memory
 from memorygraph.models.results import Named
 from memorygraph.models.tending import Logged
 from memorygraph.store.reader import Reader
@@ -42,17 +42,20 @@ class ChangeFilter(NamedTuple):
     other_than: Sequence[str] | None = None
 
 
-def describe(reader: Reader, commit: Commit, origin: Origin) -> Write | None:
+def describe(
+    reader: Reader, commit: Commit, stored: Mapping[str, Memory], origin: Origin
+) -> Write | None:
     """Say what a commit that is about to be written touches, if it can be undone."""
     change, key = commit.change, str(uuid.uuid4())
-    touched, whole = _touched(reader, change), key
+    touched, whole = _touched(reader, change, stored), key
     if origin.conversation and origin.in_parts:
         whole = str(uuid.uuid5(uuid.NAMESPACE_URL, origin.model_dump_json()))
         # An import notes what it has read, and would not read it again if that note stayed.
-        for name, value in change.settings.items():
-            if name.startswith(_OWN_SETTINGS):
-                before = reader.setting(name) or ""
-                touched.settings[name] = SettingStep(before=before, after=checksum(value))
+        own = [name for name in change.settings if name.startswith(_OWN_SETTINGS)]
+        before = reader.settings_named(own)
+        for name in own:
+            after = checksum(change.settings[name])
+            touched.settings[name] = SettingStep(before=before.get(name, ""), after=after)
     if touched == Touched():
         return None
     kinds = {memory.source.kind if memory.source else None for memory in change.memories}
@@ -160,7 +163,7 @@ def checksum(value: str) -> int:
     return zlib.crc32(value.encode())
 
 
-def _touched(reader: Reader, change: Change) -> Touched:
+def _touched(reader: Reader, change: Change, stored: Mapping[str, Memory]) -> Touched:
     touched = Touched(
         deleted=change.deleted,
         deleted_links=[link.id for link in change.deleted_links],
@@ -169,13 +172,11 @@ def _touched(reader: Reader, change: Change) -> Touched:
             links=[k.id for k in change.waiting_links], steps=change.waiting_steps
         ),
     )
-    ids = [memory.id for memory in change.memories]
-    found = reader.session.run("memories/titles", ids=ids) if ids else []
-    versions = {row["id"]: row["version"] for row in found}
+    versions = {key: memory.version for key, memory in stored.items()}
     for memory in change.memories:
         if (before := versions.get(memory.id)) != memory.version:
             touched.memories[memory.id] = MemoryStep(before=before, after=memory.version)
-    new = {key for key in ids if key not in versions}
+    new = {memory.id for memory in change.memories} - stored.keys()
     sources = {link.from_memory_id for link in change.links} - new
     ends = {link.id: LinkEnd.of(link.properties) for link in reader.links_leaving(sources)}
     for link in change.links:

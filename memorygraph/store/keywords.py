@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from memorygraph.models import access
 from memorygraph.models.records import Memory
+from memorygraph.rules.recognising import is_rule
 from memorygraph.store import postings
 from memorygraph.store.database import Database
 from memorygraph.store.postings import Postings, batched, entry_key, text_size
@@ -18,6 +19,10 @@ BULK_CHARACTERS = 8_000_000
 # These bound the work, and so the memory, of one transaction and of one statement.
 BATCH_CHARACTERS = 500_000
 STATEMENT_TERMS = 5000
+# So many new memories may wait to be indexed together, which costs much less than one by one.
+MAX_WAITING = 24
+# A server empties an index this many memories at a time, since a transaction must fit in memory.
+CLEARED_AT_ONCE = 500
 # The setting that names the rules by which the index was built. Blank, it must be built again.
 _RULES = "analyser"
 
@@ -26,6 +31,9 @@ class KeywordIndex:
     """Terms, entries and postings. `is_behind` while some memory may be missing.
 
     An index that is not `is_sound` is left alone by writes, and built again by `catch_up`.
+
+    In an embedded store, a few new memories are `waiting` until a search or a chore calls `flush`.
+    After a crash they are found like any that are missing.
     """
 
     def __init__(self, db: Database) -> None:
@@ -35,6 +43,7 @@ class KeywordIndex:
         # The terms that edits and deletions may have left without a memory.
         self._suspects: set[str] = set()
         self.is_sound = self.is_behind = True
+        self.waiting: tuple[Memory, ...] = ()
 
     def check_rules(self) -> None:
         """Start afresh if the index was built by other rules."""
@@ -52,8 +61,21 @@ class KeywordIndex:
         self._suspects.update(term for memory in old for term in postings.frequencies(memory))
         if self._can_load and (self.is_behind or not _is_small(new)):
             self.is_behind = True
+        elif self._can_load and _may_wait([*self.waiting, *new]) and not any(map(is_rule, new)):
+            self.waiting += tuple(new)
         else:
             _add(session, new)
+
+    def flush(self) -> None:
+        """Index the memories that are waiting."""
+        if not (wanted := self.waiting):
+            return
+        with self._db.writing:
+            # Another thread may have done it meanwhile. What came later need not hold this one up.
+            if self.waiting and self.waiting[0] is wanted[0]:
+                if self.is_sound:
+                    self._add_missing([memory.id for memory in self.waiting])
+                self.waiting = ()
 
     def forget(self, session: Session, ids: Sequence[str]) -> None:
         """Take memories' entries out."""
@@ -87,19 +109,22 @@ class KeywordIndex:
 
     def finish(self) -> None:
         """Index all the missing memories."""
+        self.flush()
         while self.catch_up():
             pass
 
     def clear(self) -> None:
         """Empty the index, so that it is built anew."""
-
-        def work(session: Session) -> None:
-            session.run("index/clear_keywords")
-            session.run("meta/set", name=_RULES, value=analysis.VERSION)
-
         with self._db.alone():
-            self._db.write(work)
-            self._backlog, self.is_sound, self.is_behind = [], True, True
+            self.abandon()
+            if self._can_load:
+                self._db.write(lambda session: session.run("index/clear_keywords"))
+            else:
+                self._delete_entries()
+            self._set_rules(analysis.VERSION)
+            self._backlog, self.is_sound = [], True
+            if not self._can_load:
+                self.delete_all_unused_terms()
             self._db.checkpoint()
 
     def abandon(self) -> None:
@@ -130,6 +155,11 @@ class KeywordIndex:
         with self._db.writing:
             self.finish()
             return self._db.read(count)
+
+    def _delete_entries(self) -> None:
+        keys = self._db.read(lambda session: session.column("index/entry_keys"))
+        for batch in batched(keys, lambda _: 1, CLEARED_AT_ONCE):
+            self._db.write(lambda session: session.run("index/delete_entries", keys=batch))  # noqa: B023
 
     def _unindexed(self) -> list[str]:
         return self._db.read(lambda session: session.column("index/unindexed"))
@@ -172,6 +202,10 @@ class KeywordIndex:
 
 def _is_small(memories: Sequence[Memory]) -> bool:
     return len(memories) <= INLINE_MEMORIES and sum(map(text_size, memories)) <= INLINE_CHARACTERS
+
+
+def _may_wait(memories: Sequence[Memory]) -> bool:
+    return len(memories) <= MAX_WAITING and _is_small(memories)
 
 
 def _without_entries(session: Session, ids: list[str]) -> list[Memory]:

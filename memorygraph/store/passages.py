@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from memorygraph.store.database import Database
+from memorygraph.store.keywords import CLEARED_AT_ONCE
+from memorygraph.store.postings import batched
 from memorygraph.store.reader import Reader
 from memorygraph.store.session import Session
 
@@ -90,13 +92,10 @@ class PassageIndex:
 
     def clear(self, model: str) -> None:
         """Drop all vectors, and note which model the next ones come from."""
-
-        def work(session: Session) -> None:
-            session.run("index/clear_vectors")
-            _name_model(session, model, "")
-
         with self._db.alone():
-            self._db.write(work)
+            self.abandon()
+            self._delete_all()
+            self.name_model(model, "")
             self._db.checkpoint()
             self.is_sound = True
             if self.is_followed:
@@ -106,6 +105,14 @@ class PassageIndex:
         """Stop trusting the vectors, in this process and in the next."""
         self.is_sound = False
         self.name_model("", "")
+
+    def _delete_all(self) -> None:
+        if "index/clear_vectors" in self._db.queries:
+            self._db.write(lambda session: session.run("index/clear_vectors"))
+            return
+        ids = self._db.read(lambda session: session.column("index/passage_owners"))
+        for batch in batched(ids, lambda _: 1, CLEARED_AT_ONCE):
+            self._db.write(lambda session: session.run("index/delete_passages", ids=batch))  # noqa: B023
 
 
 def _name_model(session: Session, model: str, digest: str) -> None:

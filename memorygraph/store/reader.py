@@ -153,12 +153,15 @@ class Reader:
 
     def setting(self, name: str) -> str | None:
         """One of the store's own settings."""
-        value: str | None = self.session.value("meta/get", name=name)
-        return value
+        return self.settings_named([name]).get(name)
 
     def settings(self, prefix: str) -> dict[str, str]:
         """The store's own settings whose names begin like this."""
         return {row["name"]: row["value"] for row in self.session.run("meta/all", prefix=prefix)}
+
+    def settings_named(self, names: Sequence[str]) -> dict[str, str]:
+        found = self.session.run("meta/get", names=names) if names else []
+        return {row["name"]: row["value"] for row in found}
 
     @property
     def _text_time(self) -> datetime | None:

@@ -1,5 +1,6 @@
 """The queries that recall and search are made of."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Executor, Future
 from datetime import datetime
@@ -8,12 +9,19 @@ from typing import Any, NamedTuple
 from memorygraph.engines.base import Row, T
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Memory
+from memorygraph.store import counts
 from memorygraph.store.postings import fingerprint
 from memorygraph.store.reader import Reader
 from memorygraph.store.session import EVERYTHING, PRESENT
 
 # Up to this many memories, a filter is tested on every match at once.
 SMALL_STORE = 1000
+# Above this many memories, the engine's vector index is used, if it has one.
+INDEXED_FROM = 2000
+# The index is approximate, so it is asked for this many times the passages that are needed...
+SURPLUS = 2
+# ...but for no more than this. A filter that needs more is narrow enough for an exact search.
+MAX_REACH = 5000
 
 
 class Filter(NamedTuple):
@@ -37,13 +45,6 @@ class Filter(NamedTuple):
     # A project's names. Its own memories pass, and those that hold everywhere.
     in_scope_of: Sequence[str] | None = None
     is_captured: bool | None = None
-
-
-class Corpus(NamedTuple):
-    """How many memories the keyword index has, and how many terms they have on average."""
-
-    entries: int
-    average_length: float
 
 
 class KeywordScore(NamedTuple):
@@ -88,15 +89,13 @@ def beside(reader: Reader, threads: Executor, work: Callable[[Reader], T]) -> Fu
     return threads.submit(reader.session.beside, lambda second: work(Reader(second)))
 
 
-def corpus(reader: Reader) -> Corpus:
-    (row,) = reader.session.cached("search/corpus")
-    return Corpus(row["entries"], int(row["length"] or 0) / max(1, row["entries"]) or 1)
+def corpus(reader: Reader) -> counts.Corpus:
+    return counts.corpus(reader.session)
 
 
 def term_counts(reader: Reader, terms: Sequence[str]) -> dict[str, int]:
     """In how many memories each term is. Those that are in none are left out."""
-    found = reader.session.run("search/term_counts", terms=terms) if terms else []
-    return {row["term"]: row["memories"] for row in found if row["memories"]}
+    return counts.of_terms(reader.session, terms)
 
 
 def terms_starting(reader: Reader, prefix: str, max_length: int) -> list[str]:
@@ -113,9 +112,11 @@ def with_term(reader: Reader, term: str) -> list[str]:
     return reader.session.column("search/posted", term=term)
 
 
-def with_same_text(reader: Reader, memory: Memory) -> list[Memory]:
-    """The memories whose searchable text is exactly this one's."""
-    return list(reader.memories(with_term(reader, fingerprint(memory))).values())
+def with_same_text(reader: Reader, memory: Memory, waiting: Sequence[Memory]) -> list[Memory]:
+    """The memories with this one's text, among those indexed and those `waiting` to be."""
+    ids = with_term(reader, fingerprint(memory))
+    ids += [other.id for other in waiting if other.content == memory.content]
+    return list(reader.memories(ids).values())
 
 
 def by_keywords(
@@ -134,7 +135,12 @@ def count_with_any(reader: Reader, terms: Collection[str], among: Filter) -> int
 
 def by_meaning(reader: Reader, vector: list[float], among: Filter, limit: int) -> list[Nearness]:
     """The passages nearest to a vector, best first."""
-    found = _best(reader, "search/vectors", among, limit, vector=vector)
+    session = reader.session
+    has_index = "search/vectors_indexed" in session.shared.queries
+    if has_index and counts.everyones_entries(session) > INDEXED_FROM and limit <= MAX_REACH:
+        found = _nearest_by_index(reader, vector, among, limit)
+    else:
+        found = _best(reader, "search/vectors", among, limit, vector=vector)
     # Engines differ in the last digits, which must not change an order.
     passages = (Nearness(row["id"], round(row["cosine"], 5), row["position"]) for row in found)
     return sorted(passages, key=lambda near: (-near.cosine, near.id, near.position))
@@ -214,6 +220,18 @@ def _best(reader: Reader, query: str, among: Filter, limit: int, **arguments: An
         if len(found) == limit:
             return found
     return session.run(query, reach=None, **arguments)
+
+
+def _nearest_by_index(reader: Reader, vector: list[float], among: Filter, limit: int) -> list[Row]:
+    """Ask the index for ever more passages until enough of them pass, or else search exactly."""
+    session, arguments = reader.session, {"vector": vector, "limit": limit, **among._asdict()}
+    passing_share = corpus(reader).entries / counts.everyones_entries(session)
+    while passing_share and (reach := math.ceil(SURPLUS * limit / passing_share)) <= MAX_REACH:
+        found = session.run("search/vectors_indexed", reach=reach, **arguments)
+        if len(found) == limit:
+            return found
+        passing_share = len(found) / reach
+    return session.run("search/vectors_among", **arguments)
 
 
 def _texts_by_memory(found: list[Row]) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from memorygraph.catalogue import Query
 from memorygraph.deadline import Deadline
@@ -27,6 +27,16 @@ class When:
 PRESENT = When()
 
 
+class Counted(NamedTuple):
+    """A number of memories, with the revision and the size of the index when it was taken."""
+
+    memories: int
+    revision: int
+    index_size: int
+    # How many terms those memories have together, if that was counted.
+    length: int = 0
+
+
 @dataclass
 class Shared:
     """What all sessions on one database have in common."""
@@ -36,10 +46,9 @@ class Shared:
     borrow: Callable[[], AbstractContextManager[Connection]]
     # At least the link types that are in use, or None where the engine does not care.
     link_types: frozenset[str] | None = None
-    # By query and audiences, the latest answer of `cached` and the revision that it is from.
-    totals: dict[tuple[str, tuple[str, ...] | None], tuple[int, list[Row]]] = field(
-        default_factory=dict
-    )
+    # What `counts` keeps: the size of the keyword index, and by audiences and term its postings.
+    index_size: Counted | None = None
+    counts: dict[tuple[tuple[str, ...] | None, str], Counted] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,14 +92,6 @@ class Session:
     def value(self, name: str, /, **arguments: Any) -> Any:
         """Run a query, and give its first value, or None."""
         return next(iter(self.column(name, **arguments)), None)
-
-    def cached(self, name: str) -> list[Row]:
-        """Run a query that has no arguments only once between two writes."""
-        revision, found = self.shared.totals.get((name, self.sees), (None, []))
-        if revision != self.revision:
-            found = self.run(name)
-            self.shared.totals[name, self.sees] = self.revision, found
-        return found
 
     def beside(self, work: Callable[["Session"], T]) -> T:
         """Read on a second connection. This session must stay open until that has returned."""

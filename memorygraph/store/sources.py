@@ -1,37 +1,32 @@
-"""The queries about imports: which memories come from files or commits, and the ledgers."""
+"""The queries about imports: which memories come from files or from commits."""
 
-from collections.abc import Sequence
-
-from memorygraph.models.ledgers import Ledger
 from memorygraph.models.records import Source
-from memorygraph.models.sources import ListCommits, StoredCommit
+from memorygraph.models.sources import ListCommits, ListSources, StoredCommit
 from memorygraph.store.reader import Reader
 from memorygraph.store.session import EVERYTHING
 
 
-def ids_of_project(reader: Reader, projects: Sequence[str], *, everything: bool) -> list[str]:
+def ids_of_project(reader: Reader, asked: ListSources) -> list[str]:
     """Without projects, give the memories that have none."""
-    # No project has an empty name, and a query's lists are never empty.
-    names = projects or [""]
-    return reader.session.column(
-        "sources/of_project", projects=names, unassigned=not projects, everything=everything
+    ids = reader.session.column(
+        "sources/of_project",
+        # No project has an empty name, and a query's lists are never empty.
+        projects=asked.projects or [""],
+        unassigned=not asked.projects,
+        everything=asked.everything,
+        limit=asked.limit or EVERYTHING,
     )
+    return sorted(ids)
 
 
 def commits_of_project(reader: Reader, asked: ListCommits) -> list[StoredCommit]:
-    rows = reader.session.run(
-        "sources/commits",
-        projects=asked.projects or [""],
-        unassigned=False,
-        keys=asked.keys or None,
-        files=asked.files or None,
-        limit=asked.limit or EVERYTHING,
-    )
+    session, scope = reader.session, {"projects": asked.projects or [""], "unassigned": False}
+    if asked.keys:
+        rows = session.run("sources/commits_with", keys=asked.keys, **scope)
+    else:
+        limit = asked.limit or EVERYTHING
+        rows = session.run("sources/commits", files=asked.files or None, limit=limit, **scope)
     return [
-        StoredCommit(id=row["id"], source=Source.model_validate_json(row["source"])) for row in rows
+        StoredCommit(id=row["id"], source=Source.model_validate_json(row["source"]))
+        for row in sorted(rows, key=lambda row: row["id"])
     ]
-
-
-def ledger(reader: Reader, name: str) -> Ledger | None:
-    text = reader.setting(name)
-    return Ledger.model_validate_json(text) if text else None

@@ -24,7 +24,7 @@ from memorygraph.errors import (
 from memorygraph.locations import Location
 from memorygraph.models import fields
 from memorygraph.models.changes import Origin
-from memorygraph.models.records import Change, Commit
+from memorygraph.models.records import Change, Commit, Memory
 from memorygraph.models.requests import explain
 from memorygraph.models.results import Table
 from memorygraph.store import adoption, changes, removals, schema, writing
@@ -143,14 +143,19 @@ class Store:
 
     def replay(self, commit: Commit) -> None:
         """Write again what a backup holds."""
+
+        def work(reader: Reader) -> None:
+            self._apply(reader, commit, writing.stored_before(reader, commit.change))
+
         with self.db.writing:
-            self._despite_index(lambda: self.db.write(lambda s: self._apply(Reader(s), commit)))
+            self._despite_index(lambda: self.db.write(lambda session: work(Reader(session))))
             self.sequence = commit.sequence
             self.db.clock.advance_to(commit.at)
 
     def write_raw(self, raw: RawQuery) -> Table:
         """Run a person's statement, and then put the index right."""
         with self.db.writing:
+            self.keywords.flush()
             # If we die in between, the next start finishes the job.
             self.set({_RAW_WRITE: "yes"})
             try:
@@ -216,12 +221,13 @@ class Store:
             )
             _check_readable(commit)
             reader = reader.seeing(None)
+            before = writing.stored_before(reader, change)
             if origin:
-                commit.logged = changes.describe(reader, commit, origin)
+                commit.logged = changes.describe(reader, commit, before, origin)
                 commit.removed = changes.doomed(reader, change)
             if self._observers.before_commit:
                 self._observers.before_commit(reader, commit)
-            reworded = self._apply(reader, commit)
+            reworded = self._apply(reader, commit, before)
             reader.session.deadline.check()
             if self._observers.journal:
                 # The journal reaches the disk while the engine commits.
@@ -237,8 +243,8 @@ class Store:
             self.passages.enqueue(reworded)
         return answer
 
-    def _apply(self, reader: Reader, commit: Commit) -> list[str]:
-        reworded = writing.apply(reader, commit.change, self.keywords, self.passages)
+    def _apply(self, reader: Reader, commit: Commit, before: dict[str, Memory]) -> list[str]:
+        reworded = writing.apply(reader, commit.change, before, self.keywords, self.passages)
         receipt = {"result": commit.answer, "written_at": commit.at, "sequence": commit.sequence}
         reader.session.run("receipts/create", id=commit.request_id, **receipt)
         if commit.logged:

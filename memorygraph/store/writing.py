@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from memorygraph.engines.base import Row
 from memorygraph.models.access import audience_of
-from memorygraph.models.records import Change, Relationship
+from memorygraph.models.records import Change, Memory, Relationship
 from memorygraph.store import rows
 from memorygraph.store.keywords import KeywordIndex
 from memorygraph.store.passages import PassageIndex
@@ -17,12 +17,20 @@ from memorygraph.store.session import Session
 _TYPE = attrgetter("type")
 
 
+def stored_before(reader: Reader, change: Change) -> dict[str, Memory]:
+    """The memories that a change replaces or deletes, as they are stored."""
+    return reader.memories([*(memory.id for memory in change.memories), *change.deleted])
+
+
 def apply(
-    reader: Reader, change: Change, keywords: KeywordIndex, passages: PassageIndex
+    reader: Reader,
+    change: Change,
+    before: Mapping[str, Memory],
+    keywords: KeywordIndex,
+    passages: PassageIndex,
 ) -> list[str]:
     """Write a change inside a transaction, and list the memories that have new text."""
     session = reader.session
-    before = reader.memories([*(memory.id for memory in change.memories), *change.deleted])
     _save(session, "memories", map(rows.from_memory, change.memories), before)
     if change.versions:
         session.run("versions/save", rows=[rows.from_version(v) for v in change.versions])

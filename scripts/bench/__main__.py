@@ -8,15 +8,18 @@ from pathlib import Path
 
 from scripts.bench import (
     ablation,
+    against,
     data,
     engines,
     hooks,
     load,
     measure,
+    neo4j_scale,
     overheads,
     peers,
-    released,
+    promptness,
     report,
+    scale,
 )
 from scripts.bench.data import Json
 from scripts.bench.systems import WORK, Ours, OursByKeywords, System
@@ -31,7 +34,7 @@ SYSTEMS: dict[str, type[System]] = {
     "reference": peers.ReferenceServer,
 }
 # These need the environment of `make bench-engines`.
-ON_ENGINES = ("engines", "falkordb-load")
+ON_ENGINES = ("engines", "neo4j-scale")
 PARTS = (
     *SYSTEMS,
     "hooks",
@@ -40,10 +43,14 @@ PARTS = (
     "ablation",
     "scale",
     "load",
-    "released",
+    "promptness",
     *ON_ENGINES,
 )
 RESULTS = WORK / "results"
+
+
+def reports_among(corpora: list[data.Corpus]) -> data.Corpus:
+    return next(c for c in corpora if not c.is_conversation and not c.is_history)
 
 
 async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> Json:
@@ -51,21 +58,21 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
         return ablation.run(corpora)
     if part == "hooks":
         return hooks.run(next((c.documents[-2000:] for c in corpora if c.is_history), []))
-    reports = next(c for c in corpora if not c.is_conversation and not c.is_history)
+    reports = reports_among(corpora)
     if part == "speed":
         return await measure.speed(SYSTEMS.values(), reports)
     if part == "overheads":
         return overheads.run(reports)
     if part == "load":
         return await load.run(reports)
-    if part == "released":
-        return await released.run(reports)
-    if part == "falkordb-load":
-        return await released.on_falkordb(reports)
+    if part == "promptness":
+        return await promptness.run(reports)
+    if part == "neo4j-scale":
+        return {"sizes": [await neo4j_scale.run(reports, size) for size in sizes]}
     if part == "engines":
         return await engines.run(reports)
     if part == "scale":
-        return {"sizes": [await measure.at_size(reports, size) for size in sizes]}
+        return {"sizes": [await scale.run(reports, size) for size in sizes]}
     result: Json = {"name": SYSTEMS[part].name, "scores": {}, "reply": []}
     for corpus in corpora:
         measured = await measure.quality(SYSTEMS[part], corpus)
@@ -81,15 +88,19 @@ def main() -> None:
     usual = [part for part in PARTS if part not in ("basic-memory", *ON_ENGINES)]
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=usual)
     parser.add_argument("--sizes", nargs="+", type=int, default=[2500, 10_000, 100_000])
+    parser.add_argument("--against", metavar="COMMIT", help="only compare with it; write no page")
     options = parser.parse_args()
     corpora = data.load(options.data)
+    if options.against:
+        print(asyncio.run(against.table(options.against, reports_among(corpora))))
+        return
     RESULTS.mkdir(parents=True, exist_ok=True)
     for part in options.parts:
         print(f"Measuring: {part}", flush=True)
         try:
             result = asyncio.run(run_part(part, corpora, options.sizes))
         except subprocess.CalledProcessError as error:
-            if part in ("ours", "keywords", "scale", "released", *ON_ENGINES):
+            if part in ("ours", "keywords", "scale", "promptness", *ON_ENGINES):
                 raise
             print(f"Left out, because it does not install: {error}")
             continue

@@ -49,10 +49,9 @@ async def run(corpus: Corpus) -> Json:
     }
 
 
-async def measure(kind: type[Ours], corpus: Corpus, variables: Json | None = None) -> Json:
+async def measure(kind: type[Ours], corpus: Corpus) -> Json:
     """Each client stores or recalls, half and half, without pausing."""
     system = kind(fresh(kind, "load").home)
-    system.env |= variables or {}
     system.env["MEMORY_MULTI_TENANT_MODE"] = "true"
     keys = [
         system.cli("keys", "create", "--tenant", f"t{n}", "--user", "u").strip()

@@ -7,25 +7,19 @@ import shutil
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Iterable
 from contextlib import AsyncExitStack
 from datetime import datetime
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 
-from memorygraph import settings
-from memorygraph.client import connection
-from memorygraph.client.client import Client
-from memorygraph.models.pages import Page, in_turn
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
-from scripts.bench.systems import MODEL, WORK, Ours, System
+from scripts.bench.systems import WORK, System
 
 LINKS = 500
 LINK_TYPES = ("SOLVES", "CAUSES", "RELATED_TO", "SIMILAR_TO", "DEPENDS_ON")
 SAMPLE = 100
-# Of a large store, this many memories are embedded by the daemon itself.
-EMBEDDED = 1000
 
 
 def fresh(kind: type[System], name: str) -> System:
@@ -109,6 +103,23 @@ def new_reports(corpus: Corpus, count: int) -> list[Json]:
     return [m | {"text": m["content"]} for m in data.synthetic(corpus.documents, count)]
 
 
+def linked_export(corpus: Corpus, folder: Path) -> Path:
+    chance, count = random.Random(0), len(corpus.documents)
+    memories = [
+        data.as_memory(report) | {"id": f"m{n}"} for n, report in enumerate(corpus.documents)
+    ]
+    pairs = (sorted(chance.sample(range(count), 2)) for _ in range(LINKS))
+    links = [
+        {"from_memory_id": f"m{b}", "to_memory_id": f"m{a}", "type": chance.choice(LINK_TYPES)}
+        for a, b in pairs
+    ]
+    file = folder / "export.json"
+    file.write_text(
+        json.dumps({"format_version": "2.0", "memories": memories, "relationships": links})
+    )
+    return file
+
+
 async def speed(kinds: Iterable[type[System]], corpus: Corpus) -> Json:
     """Time the systems in turns of ten calls, so that a slow spell of the machine hits them all."""
     linked = f"{corpus.name}-linked"
@@ -150,99 +161,3 @@ async def speed(kinds: Iterable[type[System]], corpus: Corpus) -> Json:
         result[name] |= {part: statistics.median(values) for part, values in measured.items()}
         result[name]["recall_p95"] = statistics.quantiles(measured["recall"], n=20)[-1]
     return result
-
-
-async def at_size(corpus: Corpus, size: int) -> Json:
-    """Import this many memories with one link each, and time the server on them."""
-    system = Ours(fresh(Ours, str(size)).home)
-    file = system.home / "export.json"
-    file.write_text(json.dumps(_export(corpus.documents, size)))
-    queries = [query["text"] for query in corpus.queries[:SAMPLE]]
-    try:
-        # A store that does not know its model's weights yet would not believe the lent vectors.
-        async with system.running():
-            await system.recall("warm")
-            await system.settle()
-        system.stop()
-        system.env["MEMORY_EMBEDDINGS"] = "off"
-        began = time.perf_counter()
-        system.cli("import", str(file))
-        result = {"size": size, "import_rate": size / (time.perf_counter() - began)}
-        _lend_vectors(system, corpus, size)
-        # Otherwise the snapshot that follows an import would run beside the timed calls.
-        system.cli("backup")
-        system.stop()
-        del system.env["MEMORY_EMBEDDINGS"]
-        async with system.running():
-            await system.recall("warm")
-            result["recall_embedding"] = statistics.median(
-                await timed(map(system.recall, queries[:40]))
-            )
-            await system.settle()
-            result["recall"] = statistics.median(await timed(map(system.recall, queries)))
-            new = new_reports(corpus, 200)
-            result["store"] = statistics.median(await timed(map(system.store, new)))
-            result |= await _other_calls(system, queries[:20])
-            result["megabytes"] = system.megabytes()
-            result["file_megabytes"] = system.health()["database_size_bytes"] / 2**20
-    finally:
-        system.stop()
-    return result
-
-
-async def _other_calls(system: Ours, queries: list[str]) -> Json:
-    ids = [f"m{number}" for number in range(len(queries))]
-    calls = {
-        "search": (system.call("search_memories", query=query) for query in queries),
-        "edit": (
-            system.call("update_memory", memory_id=key, content=query)
-            for key, query in zip(ids, queries, strict=True)
-        ),
-        "delete": (system.call("delete_memory", memory_id=key) for key in ids),
-    }
-    result = {name: statistics.median(await timed(each)) for name, each in calls.items()}
-    client = _client(system.home)
-    briefings = (asyncio.to_thread(client.text, "briefing", {}) for _ in queries)
-    result["briefing"] = statistics.median(await timed(briefings))
-    client.close()
-    return result
-
-
-def _client(home: Path) -> Client:
-    variables = {"MEMORYGRAPH_HOME": str(home / ".memorygraph"), "MEMORY_EMBEDDINGS": "off"}
-    return Client(settings.load(variables))
-
-
-def _lend_vectors(system: Ours, corpus: Corpus, size: int) -> None:
-    """Give all but the last memories the vectors of the report whose text they have.
-
-    Computing them would take half an hour, and changes nothing about the cost of searching them.
-    """
-    real, made = _client(WORK / "homes" / f"Ours-{corpus.name}"), _client(system.home)
-    vectors = {}
-    asked = {"with_vectors": True}
-    for page in in_turn(lambda at: Page(**real.call("export_page", asked | {"after": at}))):
-        vectors |= {memory.content: page.vectors[memory.id] for memory in page.records.memories}
-    connection.stop(real.settings.run_dir)
-    memories = islice(data.synthetic(corpus.documents, size), size - EMBEDDED)
-    while batch := list(islice(memories, 500)):
-        lent = {m["id"]: vectors[m["content"].rpartition("\n")[0]] for m in batch}
-        made.call("apply_change", {"change": {}, "model": MODEL, "vectors": lent})
-    made.close()
-
-
-def _export(documents: Sequence[Json], size: int) -> Json:
-    chance = random.Random(0)
-    links = [
-        {
-            "from_memory_id": f"m{n}",
-            "to_memory_id": f"m{chance.randrange(n)}",
-            "type": chance.choice(LINK_TYPES),
-        }
-        for n in range(1, size)
-    ]
-    return {
-        "format_version": "2.0",
-        "memories": list(data.synthetic(documents, size)),
-        "relationships": links,
-    }

@@ -33,8 +33,13 @@ def run(corpus: Corpus) -> Json:
         timed("python", partial(start, [sys.executable, "-c", "pass"]))
         events = {"SessionStart": {}, "UserPromptSubmit": {"prompt": query["text"]}}
         events["PreToolUse"] = {"tool_input": {"file_path": "src/Driver.java"}}
+        events["PreToolUse, for a command,"] = {
+            "tool_name": "Bash",
+            "tool_input": {"command": "ls"},
+        }
         for name, event in events.items():
-            said = json.dumps(event | {"hook_event_name": name, "session_id": number})
+            kind = name.partition(",")[0]
+            said = json.dumps(event | {"hook_event_name": kind, "session_id": number})
             timed(name, partial(start, [*system.command(), "hook"], input=said))
     system.stop()
 
@@ -48,5 +53,5 @@ def run(corpus: Corpus) -> Json:
     service.close()
     median = {name: statistics.median(values) for name, values in times.items()}
     pairs = {"A store in the daemon, against one without the journal": ("journal", "bare")}
-    pairs |= {f"The {name} hook, against `python -c pass`": (name, "python") for name in events}
+    pairs |= {f"The hook {name} against `python -c pass`": (name, "python") for name in events}
     return {label: [median[a], median[b]] for label, (a, b) in pairs.items()}

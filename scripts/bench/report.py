@@ -27,8 +27,11 @@ def publish(results: Json) -> None:
         sections["overheads"] = table(["On that store", "ms", "Baseline, ms", "Ratio"], rows)
     if "load" in results:
         sections["load"] = table(list(results["load"]), [list(results["load"].values())])
-    if "released" in results:
-        sections["released"] = _released(results["released"] | results.get("falkordb-load", {}))
+    if "promptness" in results:
+        sections["promptness"] = _promptness(results["promptness"])
+    if "neo4j-scale" in results:
+        sizes = results["neo4j-scale"]["sizes"]
+        sections["neo4j-scale"] = table(list(sizes[0]), [list(size.values()) for size in sizes])
     if "engines" in results:
         sections["engines"] = _engines(results["engines"])
     pages.publish("benchmarks.md", sections)
@@ -88,12 +91,12 @@ def _speed(systems: list[Json], speeds: Json) -> str:
     return table(["System", *columns], rows)
 
 
-def _released(result: Json) -> str:
+def _promptness(result: Json) -> str:
     rows = [
         [name, f"{ours:.1f}", f"{other:.1f}", what, f"{ours / other:.2f}"]
         for name, (ours, other, what) in result.items()
     ]
-    return table(["Measure", "Now", "Baseline", "The baseline is", "Ratio"], rows)
+    return table(["Measure", "Result", "Baseline", "The baseline is", "Ratio"], rows)
 
 
 def _engines(result: Json) -> str:
@@ -112,6 +115,7 @@ def _scale(sizes: list[Json]) -> str:
         "Store, ms": "{store:.1f}",
         "Search, ms": "{search:.0f}",
         "Briefing, ms": "{briefing:.0f}",
+        "The explorer's search, ms": "{words:.0f}",
         "Edit, ms": "{edit:.0f}",
         "Delete, ms": "{delete:.0f}",
         "Import, memories a second": "{import_rate:,.0f}",

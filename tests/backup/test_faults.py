@@ -30,7 +30,7 @@ DOOMED = """
 import os, sys
 from memorygraph.engines.ladybug_connection import LadybugConnection
 from memorygraph.daemon import server
-from memorygraph.interfaces.daemon import answer_mcp
+from memorygraph.interfaces.mcp.relay import Relay
 name, left, when = sys.argv[1], int(sys.argv[2]), sys.argv[3]
 run = LadybugConnection.run
 def fatal(line, query, *arguments):
@@ -39,7 +39,7 @@ def fatal(line, query, *arguments):
     rows = [] if (left, when) == (0, "before") else run(line, query, *arguments)
     return rows if left else os.kill(os.getpid(), 9)
 LadybugConnection.run = fatal
-server.main(answer_mcp, announce=lambda: None)
+server.main(Relay, announce=lambda: None)
 """
 OPEN = """
 import pathlib, sys

@@ -19,7 +19,12 @@ DIALECTS = ("ladybug", "falkor", "neo4j", "memgraph")
 # The console's reader runs these, in tests/test_differences.py.
 IN_ANOTHER_PROCESS = {"console/db_labels", "console/db_relationshiptypes"}
 # Only the adapters for servers run these. tests/engines runs them, and Neo4j's checker reads all.
-FOR_SERVERS = {"engine/add_lock", "engine/lock", "engine/revision"}
+FOR_SERVERS = {
+    *(f"engine/{name}" for name in ("add_lock", "lock", "revision")),
+    *(f"index/{name}" for name in ("entry_keys", "passage_owners", "unused_terms")),
+    *(f"removals/{name}" for name in ("create", "get", "ids", "prune", "replace")),
+    "search/vectors_among",
+}
 
 
 def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeypatch):

@@ -12,10 +12,11 @@ import pytest
 
 from memorygraph.importers import files
 from tests import workload
+from tests.support import NEO4J
 
 pytestmark = pytest.mark.engines
 
-OTHERS = ["falkordblite", "neo4j", "falkordb"]
+OTHERS = ["falkordblite", "falkordb", NEO4J]
 
 
 def seeded_ids():
@@ -42,6 +43,8 @@ def transcript(homes, empty, agents, with_model, monkeypatch, tmp_path):
         said = []
         for step in workload.answers(agent, steps=200):
             said.append(step)
+            # What still waits for the index is compared with a new memory in another way.
+            agent.kept.keywords.flush()
             moment[0] = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=1 + next(ticks))
         return said
 
@@ -56,7 +59,12 @@ def test_the_same_operations_get_the_same_answers(transcript, engine_name):
         assert ours == theirs
 
 
-def test_a_store_goes_round_every_engine(home, empty, with_model):
+@pytest.mark.parametrize(
+    "stops",
+    [["falkordblite", "falkordb"], pytest.param(["neo4j"], marks=pytest.mark.neo4j)],
+    ids="-".join,
+)
+def test_a_store_goes_to_other_engines_and_back(home, empty, with_model, stops):
     first = home.window(**with_model)
     list(workload.answers(first, seed=3))
     first.embedded()
@@ -67,13 +75,14 @@ def test_a_store_goes_round_every_engine(home, empty, with_model):
 
     expected, variables = state(first), {"MEMORY_BACKEND": "ladybugdb"}
     last = {"MEMORY_BACKEND": "ladybugdb", "MEMORY_LADYBUGDB_PATH": str(home.path / "last.lbug")}
-    for target in [*map(empty, OTHERS), last]:
+    for target in [*map(empty, stops), last]:
         ends = ("--from", variables["MEMORY_BACKEND"], "--to", target["MEMORY_BACKEND"])
         assert home.json("migrate", *ends, env=variables | target)["verified"]
         assert state(home.window(**target, **with_model)) == expected
         variables = target
 
 
+@pytest.mark.neo4j
 def test_the_cypher_export_loads_into_neo4j(agent, homes, empty, agents, tmp_path):
     list(workload.answers(agent, steps=60))
     agent.store("'; MATCH (n) DELETE n; //\n\\u0027 \\ \" \x1b\u2028 $rows 🧠", importance=1e-7)

@@ -5,21 +5,21 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 import psutil
 import pytest
 
 from memorygraph.engines import opening
 from memorygraph.models import DatabaseConnectionError, RelationshipError
-from memorygraph.transfer import endpoints
+from memorygraph.transfer import endpoints, maintenance
 from scripts.servers import free_port
 from tests.compat.test_switching import ID
-from tests.support import FIXTURES, Remote, eventually, new_key, raw, serving
+from tests.support import FIXTURES, NEO4J, Remote, eventually, new_key, raw, serving
 
 pytestmark = pytest.mark.engines
 
-on_servers = pytest.mark.parametrize("engine_name", ["falkordb", "neo4j"])
+on_servers = pytest.mark.parametrize("engine_name", ["falkordb", NEO4J])
 STRANGERS = (
     "CREATE (:Memory {name: 'theirs'})-[:SOLVES]->(:Term {text: 'cache'}), (:Entry {key: 1})"
 )
@@ -84,6 +84,7 @@ def test_falkordb_by_uri(home, empty):
     assert "test-password" not in json.dumps(home.health(env=by_uri))
 
 
+@pytest.mark.neo4j
 def test_auto_takes_a_server_that_answers_and_then_stays_with_it(home, empty, servers):
     auto = empty("neo4j") | {"MEMORY_BACKEND": "auto"}
     down = auto | {"MEMORY_NEO4J_URI": f"bolt://127.0.0.1:{free_port()}"}
@@ -183,8 +184,9 @@ def test_falkordblite_keeps_every_write_through_races_and_kills(homes):
     assert sorted(home.window().search(limit=100)) == sorted(acknowledged)
 
 
-def test_two_servers_on_one_falkordb_agree(homes, empty):
-    shared = empty("falkordb") | {"MEMORY_MULTI_TENANT_MODE": "true"}
+@on_servers
+def test_two_servers_on_one_database_agree(homes, engine):
+    shared = engine | {"MEMORY_MULTI_TENANT_MODE": "true"}
     one, two = homes("one", **shared), homes("two", **shared)
     with serving(one, "serve", "--port", 0) as first, serving(two, "serve", "--port", 0) as second:
         key = new_key(one.window())
@@ -209,3 +211,33 @@ def test_falkordblite_is_repaired_and_purged(homes):
     assert "memorygraph repair" in home.run("recall", code=1).stderr
     home.run("repair", "--yes")
     assert window.search() == [kept]
+
+
+@on_servers
+def test_a_purge_leaves_the_text_nowhere_in_the_graph(home, engine, agents):
+    first = agents(home.settings(**engine))
+    keep, other = first.store("Kept"), first.store("Deleted, but not purged")
+    merged, deleted = first.store("zqxwalrus one", tags=["zqxwalrus"]), first.store("zqxwalrus two")
+    first.tool("update_memory", memory_id=deleted, content="zqxwalrus three")
+    first.link(deleted, "CAUSES", keep, context="zqxwalrus")
+    first.data("merge_memories", memory_id=keep, others=[merged])
+    for key in (deleted, other):
+        first.tool("delete_memory", memory_id=key)
+    # Another process purges, which knows nothing of what the first one has deleted.
+    second = agents(home.settings(**engine))
+    with closing(opening.connect(second.settings.location)) as direct:
+        assert "zqxwalrus" in str(properties(direct))
+        for key in (merged, deleted):
+            maintenance.purge(second, key)
+        assert "zqxwalru" not in str(properties(direct))
+    assert [memory["id"] for memory in second.data("undo")["brought_back"]] == [other]
+
+
+@on_servers
+def test_what_was_deleted_is_forgotten_after_thirty_days(agent):
+    agent.tool("delete_memory", memory_id=agent.store("zqxwalrus"))
+    with closing(opening.connect(agent.settings.location)) as direct:
+        for days, is_kept in ((29, True), (31, False)):
+            agent.kept.db.clock.advance_to(datetime.now(UTC) + timedelta(days))
+            agent.kept.prune()
+            assert ("zqxwalru" in str(properties(direct))) == is_kept

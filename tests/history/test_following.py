@@ -3,6 +3,7 @@
 import pytest
 
 from memorygraph.importers.sync import stored
+from memorygraph.models.ledgers import ALL_PARTS
 from memorygraph.models.records import Change
 from tests.history.support import BEGIN, POOL, amend, bring_in, commit, on_read, start
 from tests.importers.test_commits import arrows
@@ -52,7 +53,7 @@ def test_a_ledger_without_tips_has_its_commits_read_again(agent, repo):
     change(repo, HOLE)
     bring_in(agent, repo, limit=1)
     project = agent.project_of()
-    ledger = stored.ledger_of(agent, project, "commit").model_copy(update={"tips": []})
+    ledger = stored.ledger_of(agent, project, "commit", ALL_PARTS).model_copy(update={"tips": []})
     stored.write(agent, project, Change(), ledger, lambda _: None, "commit")
     as_read_earlier = titled(agent, HOLE) | {"type": "general", "tags": []}
     as_read_earlier["source"]["reader"] = ""

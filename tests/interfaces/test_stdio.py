@@ -11,7 +11,7 @@ import pytest
 from mcp.client.stdio import stdio_client
 
 from memorygraph.interfaces.mcp import prompts, quick, roots, server
-from memorygraph.interfaces.mcp.exchange import exchange
+from memorygraph.interfaces.mcp.session import exchange
 from scripts.mcp_answers import METHODS, envelope, handshake, request
 from tests.interfaces.test_mcp import call, greeted
 from tests.support import COMMAND, ask

@@ -57,7 +57,7 @@ def test_a_subfolder_of_a_known_project_without_git_belongs_to_it(agent, home):
     key = agent.store("Use tabs", type="decision")
     assert key[:8] in agent.beside(inner).tool("briefing")
     assert agent.memory(agent.beside(inner).store("Use make"))["project"] == str(home.project)
-    assert own in agent.beside(older).tool("briefing")
+    assert own[:8] in agent.beside(older).tool("briefing")
 
 
 @pytest.mark.parametrize(

@@ -19,14 +19,12 @@ class Backlog(NamedTuple):
     options: importing.CommitOptions
 
 
-def has_commits(store: StoreClient, project: Project) -> bool:
-    return bool(call(store, list_commits, ListCommits(projects=project.names, limit=1)).commits)
-
-
 def is_followed(store: StoreClient, project: Project) -> bool:
     """Whether the caller has imported a project's history, and has not removed it since."""
     ledger = stored.ledger_of(store, project, "commit")
-    return bool(ledger.digests) and not ledger.is_only_captured and has_commits(store, project)
+    # A ledger of release 1.1.0 has no tips, and is not kept in parts.
+    is_imported = bool(ledger.tips or ledger.digests) and not ledger.is_only_captured
+    return is_imported and importing.has_commits(store, project)
 
 
 def backlog(store: StoreClient, project: Project) -> Backlog:
@@ -38,7 +36,7 @@ def backlog(store: StoreClient, project: Project) -> Backlog:
     # This clone has none of the tips, or the ledger has none. Then all is read once more.
     known = call(store, list_commits, ListCommits(projects=project.names)).commits
     new = log.count_after(git, [each.source.name for each in known])
-    limit = min(new, importing.LATEST) + len(ledger.digests)
+    limit = min(new, importing.LATEST) + len(known)
     return Backlog(new, importing.CommitOptions(limit, is_requested=False))
 
 

@@ -12,6 +12,7 @@ from memorygraph.history.lessons import MAX_FILES, READER, Lesson
 from memorygraph.history.people import People
 from memorygraph.importers.commits.planning import CommitPlan, PlannedCommit
 from memorygraph.importers.sync import stored as stored_files
+from memorygraph.models import ledgers
 from memorygraph.models.ledgers import PURGED, Ledger
 from memorygraph.models.records import Change, Memory, Relationship
 from memorygraph.models.sources import NEW, HistoryReport, Line, ListCommits
@@ -24,6 +25,8 @@ from memorygraph.text.digests import digest
 
 LATEST = 5000
 MAX_TIPS = 20
+# For up to this many commits, only the stored ones that they may repeat or name are read.
+FEW = 20
 
 # Told how many records have been written, and how many there are.
 Progress = Callable[[int, int], None]
@@ -61,6 +64,10 @@ def bring_in(
         return _bring_in(store, project, Git(project.root), options, progress)
 
 
+def has_commits(store: StoreClient, project: Project) -> bool:
+    return bool(call(store, list_commits, ListCommits(projects=project.names, limit=1)).commits)
+
+
 def _bring_in(
     store: StoreClient, project: Project, git: Git, options: CommitOptions, progress: Progress
 ) -> HistoryReport:
@@ -71,16 +78,22 @@ def _bring_in(
     report = HistoryReport(commits=len(commits), is_shallow=git.is_shallow)
     if not commits:
         return report
-    stored = call(store, list_commits, ListCommits(projects=project.names)).commits
     lessons = [Lesson(commit) for commit in commits]
-    history = CommitPlan(lessons, stored, project.name, _named_earlier(git, lessons, options))
+    earlier = _named_earlier(git, lessons, options)
+    is_small = not options.is_requested and not earlier and len(commits) <= FEW
+    asked = ListCommits(projects=project.names, keys=_names_in(lessons) if is_small else [])
+    stored = call(store, list_commits, asked).commits
+    is_first = not stored and not has_commits(store, project)
+    history = CommitPlan(lessons, stored, project.name, earlier)
     left_out = Counter(entry.left_out for entry in history.entries.values() if entry.left_out)
     report.left_out = dict((left_out + Counter(repeats=history.repeats)).most_common())
 
     # The ledger names what was imported before, so what it has and the store lacks was deleted.
-    ledger = stored_files.ledger_of(store, project, "commit")
+    keys = (entry.key for entry in history.entries.values())
+    parts = sorted(set(map(ledgers.part_of, keys))) if is_small else ledgers.ALL_PARTS
+    ledger = stored_files.ledger_of(store, project, "commit", parts)
     before = ledger.model_copy(deep=True)
-    if options.is_requested and not stored:
+    if options.is_requested and is_first:
         ledger.digests = {key: mark for key, mark in ledger.digests.items() if mark == PURGED}
     kept = [entry for entry in history.entries.values() if not entry.left_out]
     deleted = {entry.id for entry in kept if not entry.stored and entry.key in ledger.digests}
@@ -102,7 +115,7 @@ def _bring_in(
     if options.is_whole:
         ledger.tips = [*(old for old in ledger.tips if old != tip), tip][-MAX_TIPS:]
         ledger.is_only_captured = False
-    elif kept and not stored:
+    elif kept and is_first:
         ledger.is_only_captured = True
     ledger.digests |= {entry.key: "" for entry in kept}
     if (change.size or ledger != before) and not options.dry_run:
@@ -113,9 +126,17 @@ def _bring_in(
             ledger,
             lambda done: progress(done, change.size),
             "commit",
+            parts,
             is_requested=options.is_requested,
         )
     return report
+
+
+def _names_in(lessons: list[Lesson]) -> list[str]:
+    """What a stored commit has in its source if it is one of these, or if they refer to it."""
+    names = {name for each in lessons for name in (each.commit.key, each.commit.change_key)}
+    names |= {ref.hash.lower() for each in lessons for ref in each.references if ref.hash}
+    return sorted(names)
 
 
 def _named_earlier(git: Git, lessons: list[Lesson], options: CommitOptions) -> list[log.GitCommit]:

@@ -1,6 +1,6 @@
 """Reads and writes, through the service, what a project has from files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from memorygraph.formats.records import BATCH_CHARACTERS, BATCH_RECORDS
@@ -35,8 +35,11 @@ class Stored:
     first_versions: dict[str, Memory] = field(default_factory=dict)
 
 
-def ledger_of(store: StoreClient, project: Project, kind: LedgerKind = "file") -> Ledger:
-    return call(store, read_ledger, ReadLedger(projects=project.names, kind=kind)).ledger
+def ledger_of(
+    store: StoreClient, project: Project, kind: LedgerKind = "file", parts: Sequence[str] = ()
+) -> Ledger:
+    asked = ReadLedger(projects=project.names, kind=kind, parts=list(parts))
+    return call(store, read_ledger, asked).ledger
 
 
 def read(store: StoreClient, project: Project, *, everything: bool = False) -> Stored:
@@ -67,6 +70,7 @@ def write(
     ledger: Ledger | None,
     progress: Progress,
     kind: LedgerKind = "file",
+    parts: Sequence[str] = (),
     *,
     is_requested: bool = True,
 ) -> None:
@@ -87,7 +91,9 @@ def write(
         else:
             batch.links.append(record)
     if batch.size or ledger:
-        request = WriteSources(change=batch, projects=project.names, ledger=ledger, kind=kind)
+        request = WriteSources(
+            change=batch, projects=project.names, ledger=ledger, kind=kind, parts=list(parts)
+        )
         call(store, operation, request)
         progress(done + batch.size)
 

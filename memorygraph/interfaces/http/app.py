@@ -9,8 +9,10 @@ import threading
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import anyio
 import uvicorn
 from anyio import to_thread
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -173,10 +175,11 @@ def _mcp_sessions(profile: str, policy: Policy) -> Any:
 
     from memorygraph.interfaces.mcp.server import build as build_mcp
 
-    def answer(request: Request, name: str, arguments: Mapping[str, Any]) -> str:
+    async def answer(request: Request, name: str, arguments: Mapping[str, Any]) -> str:
         # A header would be the same for every call of a client, and so cannot name one write.
         principal = replace(request.state.principal, request_id="")
-        return str(principal.send(name, arguments, as_text=True)["result"])
+        send = partial(principal.send, name, arguments, as_text=True)
+        return str((await anyio.to_thread.run_sync(send, abandon_on_cancel=True))["result"])
 
     # Raw Cypher is for the operator alone.
     server = build_mcp("core" if profile == "core" else "extended", answer)

@@ -1,9 +1,8 @@
 """The MCP server as the SDK runs it, in the daemon and over HTTP."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-import anyio
 from mcp import MCPError, types
 from mcp.server import Server
 
@@ -18,7 +17,7 @@ from memorygraph.models.kinds import suggestion
 SERVER_NAME = "claude-memory"
 
 # Given the HTTP request if there is one, a tool's name and its arguments, it gives the reply.
-Answer = Callable[[Any, str, Mapping[str, Any]], str]
+Answer = Callable[[Any, str, Mapping[str, Any]], Awaitable[str]]
 
 
 def build(profile: str, answer: Answer) -> Server[Any]:
@@ -33,9 +32,7 @@ def build(profile: str, answer: Answer) -> Server[Any]:
             hint = suggestion(params.name, answered)
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:100]!r}.{hint}")
         try:
-            text = await anyio.to_thread.run_sync(
-                answer, context.request, params.name, params.arguments or {}, abandon_on_cancel=True
-            )
+            text = await answer(context.request, params.name, params.arguments or {})
             failed = False
         except MemoryGraphError as error:
             text, failed = answered[params.name].failure + error.message, True
@@ -50,9 +47,7 @@ def build(profile: str, answer: Answer) -> Server[Any]:
         description, text = PROMPTS[params.name]
         if params.name == "review":
             try:
-                text += await anyio.to_thread.run_sync(
-                    answer, context.request, "review", {"here": True}
-                )
+                text += await answer(context.request, "review", {"here": True})
             except MemoryGraphError as error:
                 raise MCPError(types.INTERNAL_ERROR, error.message) from None
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))

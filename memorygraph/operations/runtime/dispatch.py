@@ -93,6 +93,8 @@ def _update_index(job: Job, operation: Operation) -> None:
     if not operation.uses:
         return
     try:
+        if operation.kind == "read":
+            job.workspace.store.keywords.flush()
         while job.workspace.store.keywords.catch_up() and operation.kind == "read":
             job.deadline.check()
     except BackendError:

@@ -117,7 +117,9 @@ class Window:
             return declared.reply(found, arguments, as_text=as_text)
         answer = self._send(message)
         if declared.kind == "write":
-            self._backend.projects.after_write(is_bulk=declared.in_parts)
+            self._backend.projects.after_write(
+                is_bulk=declared.in_parts and not declared.is_automatic
+            )
         return answer
 
     def _send(self, message: Json) -> Any:

@@ -1,4 +1,4 @@
-"""Compares the core with that of release 1.0.0, installed from this repository's history."""
+"""Times a window's start, and a small tenant's recall beside a busy one."""
 
 import asyncio
 import json
@@ -7,76 +7,29 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from itertools import product
-from pathlib import Path
 
 import httpx2
 import psutil
 
-from scripts import servers
 from scripts.bench import load
 from scripts.bench.data import Corpus, Json, as_memory
-from scripts.bench.measure import LINK_TYPES, LINKS, SAMPLE, fresh, new_reports, timed
-from scripts.bench.peers import installed
-from scripts.bench.systems import WORK, Ours
+from scripts.bench.measure import fresh, linked_export, timed
+from scripts.bench.systems import Ours
 
-COMMIT = "377ab03"
-ROOT = Path(__file__).parent.parent.parent
 STREAMS = 200
-
-
-class Released(Ours):
-    name = "MemoryGraph 1.0.0"
-
-    def command(self) -> list[str]:
-        commit = subprocess.check_output(["git", "rev-parse", COMMIT], cwd=ROOT, text=True).strip()
-        package = f"memorygraph[falkordb] @ git+file://localhost{ROOT}@{commit}"
-        return [installed("released", package) + "/memorygraph"]
 
 
 async def run(corpus: Corpus) -> Json:
     """Give, for each measure, our figure, the one to compare it with, and what that one is."""
-    systems = [fresh(kind, "core") for kind in (Ours, Released)]
+    system = Ours(fresh(Ours, "promptness").home)
     try:
-        rows = _start(systems[0])
-        for system in systems:
-            system.cli("import", str(_export(corpus, system.home)))
-        rows |= await _calls(systems, corpus)
-        rows |= await _neighbours(systems[0], corpus)
+        rows = _start(system)
+        system.cli("import", str(linked_export(corpus, system.home)))
+        return rows | await _neighbours(system, corpus)
     finally:
-        for system in systems:
-            system.stop()
-    rates = [(await load.measure(kind, corpus))["rate"] for kind in (Ours, Released)]
-    return rows | {"Load test, requests a second": [*rates, "1.0.0"]}
-
-
-async def on_falkordb(corpus: Corpus) -> Json:
-    server, rates = servers.Falkor(WORK / "falkordb-load"), []
-    try:
-        for kind in (Ours, Released):
-            graph = {"MEMORY_FALKORDB_GRAPH": f"load{time.time_ns()}"}
-            rates.append((await load.measure(kind, corpus, server.variables() | graph))["rate"])
-    finally:
-        server.stop()
-    return {"Load test on FalkorDB, requests a second": [*rates, "1.0.0"]}
-
-
-def _export(corpus: Corpus, folder: Path) -> Path:
-    chance, count = random.Random(0), len(corpus.documents)
-    memories = [as_memory(report) | {"id": f"m{n}"} for n, report in enumerate(corpus.documents)]
-    pairs = (sorted(chance.sample(range(count), 2)) for _ in range(LINKS))
-    links = [
-        {"from_memory_id": f"m{b}", "to_memory_id": f"m{a}", "type": chance.choice(LINK_TYPES)}
-        for a, b in pairs
-    ]
-    file = folder / "export.json"
-    file.write_text(
-        json.dumps({"format_version": "2.0", "memories": memories, "relationships": links})
-    )
-    return file
+        system.stop()
 
 
 def _start(system: Ours) -> Json:
@@ -115,27 +68,6 @@ def _send(window: subprocess.Popen[bytes], message: Json) -> None:
     window.stdin.flush()
     if "id" in message:
         assert "result" in json.loads(window.stdout.readline())
-
-
-async def _calls(systems: list[Ours], corpus: Corpus) -> Json:
-    """Time both in turns of ten calls, so that a slow spell of the machine hits them alike."""
-    times: dict[str, list[list[float]]] = defaultdict(lambda: [[], []])
-    queries, new = [query["text"] for query in corpus.queries], new_reports(corpus, SAMPLE)
-    async with AsyncExitStack() as running:
-        for system in systems:
-            await running.enter_async_context(system.running())
-            await system.recall("warm")
-        for system in systems:
-            await system.settle()
-            await asyncio.to_thread(system.cli, "backup")
-            await timed(map(system.recall, queries[-5:]))
-        turns = list(product(range(0, SAMPLE, 10), enumerate(systems)))
-        for at, (n, system) in turns:
-            times["Recall"][n] += await timed(map(system.recall, queries[at : at + 10]))
-        for at, (n, system) in turns:
-            times["Store"][n] += await timed(map(system.store, new[at : at + 10]))
-            await asyncio.sleep(0.3)
-    return {f"{name}, ms": [*map(statistics.median, both), "1.0.0"] for name, both in times.items()}
 
 
 async def _neighbours(system: Ours, corpus: Corpus) -> Json:

@@ -1,5 +1,0 @@
-// Every passage, with its `cosine` to a vector. Vectors have length 1, so that is their inner
-// product.
-// $vector: vector
-MATCH (p:MemoryPassage)
-WITH p.memory_id AS id, p.position AS position, array_inner_product(p.vector, $vector) AS cosine

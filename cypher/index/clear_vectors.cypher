@@ -1,3 +1,0 @@
-// Delete all vectors.
-MATCH (p:MemoryPassage)
-DELETE p

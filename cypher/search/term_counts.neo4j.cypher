@@ -1,0 +1,6 @@
+// In how many memories each of these terms occurs. If the caller sees everything, that is the
+// term's degree, which Neo4j keeps.
+// $terms: [string]
+UNWIND $terms AS wanted
+MATCH (t:MemoryTerm {text: wanted})
+RETURN t.text AS term, COUNT { (t)-[:POSTING]->( [[ e WHERE {{visible e}} ]] ) } AS memories
