@@ -4,7 +4,7 @@
 // $limit: count
 MATCH (m:Memory)
 WHERE m.version > 1 AND m.updated_at >= $since AND {{visible m}} AND {{in_projects m}}
-  AND NOT {{captured m}} [[ AND m.updated_at <= $as_of ]]
+  AND {{capture_is m}} = false [[ AND m.updated_at <= $as_of ]]
 RETURN m.id AS id
 ORDER BY m.updated_at DESC, id
 LIMIT $limit

@@ -13,7 +13,6 @@
 // $valid_after: time?
 // $valid_before: time?
 // $ids_among: [string]?
-// $in_scope_of: [string]?
 // $is_captured: bool?
 {{existed it}}
   [[ AND it.type IN $memory_types ]]
@@ -29,5 +28,5 @@
   [[ AND it.valid_from >= $valid_after ]]
   [[ AND it.valid_from <= $valid_before ]]
   [[ AND it.id IN $ids_among ]]
-  [[ AND ({{everywhere it}} OR it.project IN $in_scope_of) ]]
-  [[ AND {{captured it}} = $is_captured ]]
+  [[ AND {{in_scope it}} ]]
+  [[ AND {{capture_is it}} = $is_captured ]]

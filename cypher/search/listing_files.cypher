@@ -1,10 +1,8 @@
 // The memories that pass the filter and list files by these names, the latest first. A memory has
-// a row for each such name.
+// a row for each such name. The $terms are those that mark the files in the keyword index.
 // $names: [string]
 // $limit: count
-MATCH (m:Memory)
-WHERE {{adopted m}} AND {{visible m}} AND {{passes_filter m}}
-  AND any(wanted IN $names WHERE wanted IN m.files_involved)
+{{having_terms}} AND {{passes_filter m}}
 WITH m.id AS id, m.valid_from AS valid_from, m.files_involved AS files
 UNWIND files AS name
 WITH id, valid_from, name

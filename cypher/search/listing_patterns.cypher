@@ -1,7 +1,6 @@
 // The patterns, such as src/**/*.ts, that memories which pass the filter list as their files.
 // $limit: count
-MATCH (m:Memory)
-WHERE {{adopted m}} AND {{visible m}} AND {{passes_filter m}}
+{{having_terms}} AND {{passes_filter m}}
 WITH m.id AS id, m.files_involved AS files
 UNWIND files AS pattern
 WITH id, pattern

@@ -17,15 +17,13 @@ from memorygraph.models.capture import (
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Change, Memory, MemoryContext
 from memorygraph.models.results import Result
-from memorygraph.models.tending import Selection
 from memorygraph.operations import links
 from memorygraph.operations.runtime import ownership
 from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import read, write
 from memorygraph.rules import recognising, subjects
 from memorygraph.search import rules
-from memorygraph.store import search
-from memorygraph.store.listing import Selected
+from memorygraph.store import search, sources
 from memorygraph.text.digests import key_of
 
 MAX_HANDOFFS = 200
@@ -137,9 +135,7 @@ def _handoffs(context: Context) -> list[Memory]:
     reader, caller = context.reader, context.caller
     if not caller.project:
         return []
-    selection = Selection(projects=caller.project.names, source="conversation", tags=[HANDOFF_TAG])
-    ids = Selected(reader, selection).page("created", reverse=False, offset=0, limit=MAX_HANDOFFS)
-    found = reader.memories(ids).values()
+    found = reader.memories(sources.handoffs(reader, caller.project.names, MAX_HANDOFFS)).values()
     return [old for old in found if old.context and old.context.created_by == _author(context)]
 
 

@@ -47,6 +47,8 @@ ONE_WORD = 0.4
 # A memory quotes a part if it has this many of its telling words in a row, and this much of it.
 QUOTE_WORDS, QUOTE_COVERAGE = 3, 0.35
 # What is added to the evidence.
+# Among more memories than this, chance is allowed for no further.
+MANY = 1000
 FOR_A_QUOTED_WORD, FOR_A_SHARED_FILE = 0.02, 0.05
 
 
@@ -103,7 +105,7 @@ class Relevance:
         found.sort(key=lambda relevant: -relevant.evidence)
         enough = ENOUGH_FOR_AN_ERROR if self._is_error else ENOUGH_FOR_A_PROMPT
         if found and found[0].evidence >= enough:
-            enough += evidence.chance(search.count(self._reader, among), FEW)
+            enough += evidence.chance(search.count(self._reader, among, MANY), FEW)
         close = CLOSE_FOR_AN_ERROR if self._is_error else CLOSE_FOR_A_PROMPT
         return [each for each in found if each.evidence >= max(enough, close * found[0].evidence)]
 

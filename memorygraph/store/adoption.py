@@ -10,7 +10,7 @@ from memorygraph.models.kinds import MemoryType, RelationshipType, suggestion
 from memorygraph.models.lenient import json_object
 from memorygraph.models.records import Memory, title_from
 from memorygraph.repository import projects
-from memorygraph.store import rows
+from memorygraph.store import rows, writing
 from memorygraph.store.database import Database
 from memorygraph.store.keywords import KeywordIndex
 from memorygraph.store.postings import fingerprint
@@ -63,6 +63,10 @@ def complete_records(db: Database) -> None:
     for step in (memories, links, versions, commits):
         while db.write(step):
             pass
+    if "adopt/unshelved" in db.queries:
+        ids = db.read(lambda session: session.column("adopt/unshelved"))
+        for at in range(0, len(ids), BATCH):
+            db.write(partial(writing.shelve, ids=ids[at : at + BATCH]))
 
 
 def completed(node: Row) -> Memory:
@@ -132,5 +136,6 @@ def _corrected(
                 )
     if invalid:
         session.run("memories/replace", rows=invalid)
+    writing.shelve(session, ids)
     index.set_audiences(session, moved)
     return reworded

@@ -9,11 +9,14 @@ from typing import NamedTuple, TypeVar
 from memorygraph.models.records import Memory
 from memorygraph.rules import recognising
 from memorygraph.text import analysis
+from memorygraph.text.digests import digest
 
 # The engine repeats a row for each of its terms, so a row's cost grows as their square.
 ROW_TERMS = 100
 # The terms that mark rules. No text gives them.
 RULE, STOPS_COMMANDS = "!rule", "!stops"
+# The term of the memories that list a pattern among their files.
+HAS_PATTERN = "!pattern"
 
 Item = TypeVar("Item")
 
@@ -76,13 +79,21 @@ def fingerprint(memory: Memory) -> str:
     return "=" + hashlib.sha256(text.encode()).hexdigest()[:11]
 
 
+def file_term(name: str) -> str:
+    """A term that only the memories which list this file have."""
+    return f"!{digest(name)}"
+
+
 def frequencies(memory: Memory) -> dict[str, tuple[int, int]]:
     """Count each term in the heading and in the body."""
     heading = analysis.terms(" ".join([memory.own_title, *memory.tags]))
     body = analysis.terms(" ".join([memory.summary or "", memory.content, *_files(memory)]))
     counted = {term: (0, count) for term, count in body.items()}
     counted |= {term: (count, body[term]) for term, count in heading.items()}
-    return counted | dict.fromkeys([fingerprint(memory), *_marks(memory)], (0, 0))
+    files = list(map(file_term, _files(memory)))
+    if any("*" in name for name in _files(memory)):
+        files.append(HAS_PATTERN)
+    return counted | dict.fromkeys([fingerprint(memory), *_marks(memory), *files], (0, 0))
 
 
 def _marks(memory: Memory) -> list[str]:

@@ -10,7 +10,7 @@ from memorygraph.engines.base import Row, T
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Memory
 from memorygraph.store import counts
-from memorygraph.store.postings import fingerprint
+from memorygraph.store.postings import HAS_PATTERN, file_term, fingerprint
 from memorygraph.store.reader import Reader
 from memorygraph.store.session import EVERYTHING, PRESENT
 
@@ -20,6 +20,8 @@ SMALL_STORE = 1000
 INDEXED_FROM = 2000
 # The index is approximate, so it is asked for this many times the passages that are needed...
 SURPLUS = 2
+# ...and, if too few of them pass, for this many times more...
+WIDENING = 4
 # ...but for no more than this. A filter that needs more is narrow enough for an exact search.
 MAX_REACH = 5000
 
@@ -152,8 +154,8 @@ def filtered(reader: Reader, among: Filter, limit: int = EVERYTHING, offset: int
     return reader.session.column("search/filtered", limit=end, **among._asdict())[offset:]
 
 
-def count(reader: Reader, among: Filter) -> int:
-    return int(reader.session.value("search/filtered_count", **among._asdict()))
+def count(reader: Reader, among: Filter, up_to: int | None = None) -> int:
+    return int(reader.session.value("search/filtered_count", limit=up_to, **among._asdict()))
 
 
 def containing(reader: Reader, texts: Sequence[str], among: Filter) -> dict[str, list[str]]:
@@ -192,7 +194,8 @@ def listing_files(
     reader: Reader, names: Sequence[str], among: Filter, limit: int
 ) -> list[tuple[str, str]]:
     """The memories that list files by these names, the latest first, once with each name."""
-    arguments = {"names": names, "limit": limit, **among._asdict()}
+    terms = list(map(file_term, names))
+    arguments = {"names": names, "terms": terms, "limit": limit, **among._asdict()}
     found = reader.session.run("search/listing_files", **arguments) if names else []
     return [(row["id"], row["name"]) for row in found]
 
@@ -204,7 +207,9 @@ def files_of(reader: Reader, ids: Sequence[str]) -> dict[str, list[str]]:
 
 def listing_patterns(reader: Reader, among: Filter, limit: int) -> list[tuple[str, str]]:
     """The memories that list patterns as their files, once with each pattern."""
-    found = reader.session.run("search/listing_patterns", limit=limit, **among._asdict())
+    found = reader.session.run(
+        "search/listing_patterns", terms=[HAS_PATTERN], limit=limit, **among._asdict()
+    )
     return [(row["id"], row["pattern"]) for row in found]
 
 
@@ -225,12 +230,13 @@ def _best(reader: Reader, query: str, among: Filter, limit: int, **arguments: An
 def _nearest_by_index(reader: Reader, vector: list[float], among: Filter, limit: int) -> list[Row]:
     """Ask the index for ever more passages until enough of them pass, or else search exactly."""
     session, arguments = reader.session, {"vector": vector, "limit": limit, **among._asdict()}
-    passing_share = corpus(reader).entries / counts.everyones_entries(session)
-    while passing_share and (reach := math.ceil(SURPLUS * limit / passing_share)) <= MAX_REACH:
+    visible_share = max(1, corpus(reader).entries) / counts.everyones_entries(session)
+    reach = math.ceil(SURPLUS * limit / visible_share)
+    while reach <= MAX_REACH:
         found = session.run("search/vectors_indexed", reach=reach, **arguments)
         if len(found) == limit:
             return found
-        passing_share = len(found) / reach
+        reach *= WIDENING
     return session.run("search/vectors_among", **arguments)
 
 

@@ -1,5 +1,8 @@
-"""The queries about imports: which memories come from files or from commits."""
+"""The queries about imports: which memories come from files, commits or conversations."""
 
+from collections.abc import Sequence
+
+from memorygraph.models.capture import HANDOFF_TAG
 from memorygraph.models.records import Source
 from memorygraph.models.sources import ListCommits, ListSources, StoredCommit
 from memorygraph.store.reader import Reader
@@ -30,3 +33,10 @@ def commits_of_project(reader: Reader, asked: ListCommits) -> list[StoredCommit]
         StoredCommit(id=row["id"], source=Source.model_validate_json(row["source"]))
         for row in sorted(rows, key=lambda row: row["id"])
     ]
+
+
+def handoffs(reader: Reader, projects: Sequence[str], limit: int) -> list[str]:
+    """Everyone's handoffs in a project, the newest first."""
+    return reader.session.column(
+        "sources/handoffs", projects=projects, tag=HANDOFF_TAG, limit=limit
+    )

@@ -32,6 +32,7 @@ def apply(
     """Write a change inside a transaction, and list the memories that have new text."""
     session = reader.session
     _save(session, "memories", map(rows.from_memory, change.memories), before)
+    shelve(session, [memory.id for memory in change.memories])
     if change.versions:
         session.run("versions/save", rows=[rows.from_version(v) for v in change.versions])
     _save_links(reader, change.links)
@@ -52,6 +53,12 @@ def apply(
     keywords.update(session, stale, reworded)
     passages.forget(session, [memory.id for memory in stale])
     return [memory.id for memory in reworded]
+
+
+def shelve(session: Session, ids: Sequence[str]) -> None:
+    """Derive the properties that only an engine's own indexes need."""
+    if ids and "index/shelve" in session.shared.queries:
+        session.run("index/shelve", ids=ids)
 
 
 def save_settings(session: Session, settings: Mapping[str, str]) -> None:

@@ -11,7 +11,7 @@ from itertools import chain
 import Stemmer
 
 # Raise this with any change to the terms that a text gives: the index then rebuilds itself.
-RULES_VERSION = 2
+RULES_VERSION = 3
 VERSION = f"{RULES_VERSION}/snowball-{Stemmer.version()}"
 
 MAX_TERM_LENGTH = 80
