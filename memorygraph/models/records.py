@@ -214,6 +214,8 @@ class Change(BaseModel):
     deleted_links: list[Edge] = []
     # Facts about the store that must outlive its file. Their names begin with `KEPT`.
     settings: dict[str, str] = {}
+    # The ids that were just drawn for its memories, which the store need not look up.
+    fresh_ids: set[str] = Field(default=set(), exclude=True)
     # By id, the logged writes that it takes back, or with false does again.
     undone: dict[str, bool] = Field(default={}, exclude=True)
     # The links that it could not bring back yet, and the writes to links that it could not reverse.

@@ -270,8 +270,8 @@ class Recall:
     def _ranked(self) -> list[str]:
         """Best first. Of equals the newer leads, then the order of ids."""
 
-        def rank(key: str) -> tuple[float, str]:
+        def rank(key: str) -> tuple[int, str]:
             facts = self._facts.get(key)
-            return round(self._score(key), 6), facts.valid_from if facts else ""
+            return round(1e6 * self._score(key)), facts.valid_from if facts else ""
 
         return sorted(sorted(self._parts), key=rank, reverse=True)

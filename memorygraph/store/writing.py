@@ -19,7 +19,8 @@ _TYPE = attrgetter("type")
 
 def stored_before(reader: Reader, change: Change) -> dict[str, Memory]:
     """The memories that a change replaces or deletes, as they are stored."""
-    return reader.memories([*(memory.id for memory in change.memories), *change.deleted])
+    replaced = [memory.id for memory in change.memories if memory.id not in change.fresh_ids]
+    return reader.memories([*replaced, *change.deleted])
 
 
 def apply(

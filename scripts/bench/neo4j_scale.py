@@ -15,18 +15,17 @@ from memorygraph.store import search
 from memorygraph.store.store import Store
 from memorygraph.text.embedding import Model
 from scripts import servers
-from scripts.bench import scale
 from scripts.bench.data import Corpus, Json
-from scripts.bench.measure import SAMPLE, fresh, new_reports, timed
+from scripts.bench.measure import SAMPLE, copy_of, new_reports, timed
 from scripts.bench.systems import MODEL, Ours
 
 
 async def run(corpus: Corpus, size: int) -> Json:
-    system = Ours(fresh(Ours, f"neo4j-{size}").home)
+    """This takes the store of that size which the part `scale` has left."""
+    system = Ours(copy_of(Ours, str(size), "neo4j").home)
     queries = [query["text"] for query in corpus.queries]
     with ExitStack() as running:
         running.callback(system.stop)
-        await scale.fill(system, corpus, size)
         server = servers.Neo4j(system.home / "neo4j", heap="4g", page_cache="6g")
         running.callback(server.stop)
         embedded = dict(system.env)

@@ -24,7 +24,7 @@ from scripts.bench.systems import MODEL, WORK, Ours
 EMBEDDED = 1000
 
 
-async def fill(system: Ours, corpus: Corpus, size: int, unembedded: int = 0) -> float:
+async def _fill(system: Ours, corpus: Corpus, size: int) -> float:
     """Import this many memories with one link each, and tell how many came in a second."""
     file = system.home / "export.json"
     file.write_text(json.dumps(_export(corpus.documents, size)))
@@ -37,7 +37,7 @@ async def fill(system: Ours, corpus: Corpus, size: int, unembedded: int = 0) -> 
     began = time.perf_counter()
     system.cli("import", str(file))
     rate = size / (time.perf_counter() - began)
-    _lend_vectors(system, corpus, size, size - unembedded)
+    _lend_vectors(system, corpus, size, size - EMBEDDED)
     # Otherwise the snapshot that follows an import would run beside the timed calls.
     system.cli("backup")
     system.stop()
@@ -49,7 +49,7 @@ async def run(corpus: Corpus, size: int) -> Json:
     system = Ours(fresh(Ours, str(size)).home)
     queries = [query["text"] for query in corpus.queries[:SAMPLE]]
     try:
-        result = {"size": size, "import_rate": await fill(system, corpus, size, EMBEDDED)}
+        result = {"size": size, "import_rate": await _fill(system, corpus, size)}
         async with system.running():
             await system.recall("warm")
             result["recall_embedding"] = statistics.median(

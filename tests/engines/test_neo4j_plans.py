@@ -1,12 +1,12 @@
 """On Neo4j, no query of a recall, a store or a hook reads more than a few of many memories."""
 
-from memorygraph.search import relevance
 import neo4j
 import pytest
 
 from memorygraph import catalogue
 from memorygraph.engines.bolt import BoltConnection
 from memorygraph.hooks import history
+from memorygraph.search import relevance
 from memorygraph.store import search
 from tests.behaviour.test_capture import Talk, choose
 from tests.history import support
