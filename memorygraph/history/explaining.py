@@ -1,9 +1,9 @@
 """Chooses the commits that explain the lines which an edit changes."""
 
-import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from memorygraph.history import edits as editing
 from memorygraph.history.lessons import MAX_FILES, Lesson
@@ -20,33 +20,44 @@ PATIENT_SECONDS = 10
 RECENT = timedelta(days=90)
 
 
-def commits(root: Path, file: Path, edits: list[editing.Edit], seconds: float) -> list[Lesson]:
-    """The latest commits there that say something, the latest first.
+class Lines(NamedTuple):
+    """The numbers of some lines, in a text that a file has or had."""
 
-    Git finds the latest first. If it has found none that say something within `seconds`, it is
-    given as long as it needs.
-    """
-    hurry_until, git = time.monotonic() + seconds, Git(root, PATIENT_SECONDS)
+    file: Path
+    text: str
+    numbers: set[int]
+
+
+class Explained(NamedTuple):
+    """The commits that say something, the latest first. If it is not final, time ran out."""
+
+    lessons: list[Lesson]
+    is_final: bool
+
+
+def changed_by(root: Path, file: Path, edits: list[editing.Edit]) -> Lines:
     on_disk = _with_plain_ends(staleness.read(file))
-    before = editing.text_before(edits, on_disk, _committed(git, file))
-    lines = set(sorted(editing.changed_lines(edits, before, on_disk))[:MAX_LINES])
-    if not lines:
-        return []
+    before = editing.text_before(edits, on_disk, _committed(Git(root, PATIENT_SECONDS), file))
+    numbers = sorted(editing.changed_lines(edits, before, on_disk))[:MAX_LINES]
+    return Lines(file, before, set(numbers))
+
+
+def commits(root: Path, lines: Lines, seconds: float = PATIENT_SECONDS) -> Explained:
+    """Git finds the latest commits first, so those that it has found after `seconds` will do."""
+    hurried, git = Git(root, seconds), Git(root, seconds + PATIENT_SECONDS)
     ignored, lately = set(blame.listed_as_ignored(git)), _time_of_head(git) - RECENT
     telling: list[Lesson] = []
     for _ in range(MAX_ROUNDS):
-        left = hurry_until - time.monotonic()
-        if telling and left <= 0:
-            break
-        found = blame.of_lines(Git(root, left) if left > 0 else git, file, before, lines, ignored)
+        found = blame.of_lines(hurried, lines.file, lines.text, lines.numbers, ignored)
         hashes = sorted({*found.commits.values()} - ignored)
         lessons = [Lesson(commit) for commit in log.named(git, hashes)]
         sweeping = {lesson.commit.hash for lesson in lessons if _is_sweeping(lesson)}
         telling = [each for each in lessons if _says_something(each, lately)] or telling
-        if found.is_whole and not sweeping:
+        if not found.is_whole or not sweeping:
             break
         ignored |= sweeping
-    return sorted(telling, key=lambda lesson: lesson.commit.landed_at, reverse=True)[:TOLD]
+    telling.sort(key=lambda lesson: lesson.commit.landed_at, reverse=True)
+    return Explained(telling[:TOLD], found.is_whole or len(telling) >= TOLD)
 
 
 def _time_of_head(git: Git) -> datetime:

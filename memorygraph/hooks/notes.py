@@ -1,7 +1,7 @@
 """Decides what an event is told: often nothing, and never the same text twice."""
 
 import os
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from memorygraph.agents.events import Event
@@ -59,18 +59,20 @@ def _on_edit(window: Window, event: Event, files: list[str]) -> str:
     by_file: dict[str, list[Edit]] = {}
     for edit in event.edits:
         by_file.setdefault(edit.path, []).append(edit)
-    jobs = [_workers.submit(_on_files, window, event, files)]
-    for name, edits in list(by_file.items())[:EXPLAINED_FILES]:
-        jobs.append(_workers.submit(history.reasons_for, window, event, Path(name), edits))
 
-    def keep(job: Future[str]) -> None:
-        if text := job.result():
+    def tell_later(text: str) -> None:
+        if text:
             with conversation.opened(window.settings.home, event) as so_far:
                 so_far.late.append(text)
 
+    jobs = [_workers.submit(_on_files, window, event, files)]
+    for name, edits in list(by_file.items())[:EXPLAINED_FILES]:
+        jobs.append(
+            _workers.submit(history.reasons_for, window, event, Path(name), edits, tell_later)
+        )
     done, waiting = wait(jobs, EDIT_SECONDS)
     for job in waiting:
-        job.add_done_callback(keep)
+        job.add_done_callback(lambda late: tell_later(late.result()))
     return "\n".join(filter(None, (job.result() for job in jobs if job in done)))
 
 

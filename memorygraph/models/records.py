@@ -214,13 +214,31 @@ class Change(BaseModel):
     deleted_links: list[Edge] = []
     # Facts about the store that must outlive its file. Their names begin with `KEPT`.
     settings: dict[str, str] = {}
-    # The ids that were just drawn for its memories, which the store need not look up.
-    fresh_ids: set[str] = Field(default=set(), exclude=True)
     # By id, the logged writes that it takes back, or with false does again.
     undone: dict[str, bool] = Field(default={}, exclude=True)
     # The links that it could not bring back yet, and the writes to links that it could not reverse.
     waiting_links: list[Relationship] = Field(default=[], exclude=True)
     waiting_steps: dict[str, LinkStep] = Field(default={}, exclude=True)
+    # It is private, so that no request can claim it.
+    _fresh_id: str | None = None
+
+    @classmethod
+    def adding(cls, memory: Memory) -> "Change":
+        """Add a memory whose id has just been drawn, and so need not be looked up."""
+        change = cls(memories=[memory])
+        change._fresh_id = memory.id
+        return change
+
+    @property
+    def possibly_stored(self) -> list[str]:
+        """The ids of the memories that it may replace, and of those that it deletes."""
+        return [*(m.id for m in self.memories if m.id != self._fresh_id), *self.deleted]
+
+    def emptied(self) -> "Change":
+        """A change without records, to which altered ones of this change can be added."""
+        change = Change()
+        change._fresh_id = self._fresh_id
+        return change
 
     @property
     def size(self) -> int:

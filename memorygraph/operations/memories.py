@@ -51,7 +51,7 @@ def store_memory(context: Context, request: StoreMemory) -> Plan:
     memory = _placed(_drafted(request, now), context.caller)
     update.check_period(memory)
     twin = _twin(context, memory, is_dated=request.valid_from is not None)
-    change = Change(memories=[memory], fresh_ids={memory.id})
+    change = Change.adding(memory)
     if twin:
         # Saying it again vouches for it, with its files as they are now.
         is_stale = (

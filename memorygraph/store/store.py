@@ -145,7 +145,7 @@ class Store:
         """Write again what a backup holds."""
 
         def work(reader: Reader) -> None:
-            self._apply(reader, commit, writing.stored_before(reader, commit.change))
+            self._apply(reader, commit, reader.memories(commit.change.possibly_stored))
 
         with self.db.writing:
             self._despite_index(lambda: self.db.write(lambda session: work(Reader(session))))
@@ -221,7 +221,7 @@ class Store:
             )
             _check_readable(commit)
             reader = reader.seeing(None)
-            before = writing.stored_before(reader, change)
+            before = reader.memories(change.possibly_stored)
             if origin:
                 commit.logged = changes.describe(reader, commit, before, origin)
                 commit.removed = changes.doomed(reader, change)

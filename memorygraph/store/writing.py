@@ -17,12 +17,6 @@ from memorygraph.store.session import Session
 _TYPE = attrgetter("type")
 
 
-def stored_before(reader: Reader, change: Change) -> dict[str, Memory]:
-    """The memories that a change replaces or deletes, as they are stored."""
-    replaced = [memory.id for memory in change.memories if memory.id not in change.fresh_ids]
-    return reader.memories([*replaced, *change.deleted])
-
-
 def apply(
     reader: Reader,
     change: Change,
@@ -30,7 +24,10 @@ def apply(
     keywords: KeywordIndex,
     passages: PassageIndex,
 ) -> list[str]:
-    """Write a change inside a transaction, and list the memories that have new text."""
+    """Write a change inside a transaction, and list the memories that have new text.
+
+    `before` has the stored memories that it replaces or deletes.
+    """
     session = reader.session
     _save(session, "memories", map(rows.from_memory, change.memories), before)
     shelve(session, [memory.id for memory in change.memories])

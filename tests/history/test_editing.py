@@ -7,7 +7,7 @@ import pytest
 from memorygraph.history import explaining
 from memorygraph.hooks import history, notes
 from tests.behaviour.test_notes import tell
-from tests.history.support import BEGIN, POOL, amend, bring_in, commit, commits_in, on_edit
+from tests.history.support import BEGIN, POOL, amend, bring_in, commit, commits_in, on_edit, on_read
 from tests.repositories import git, write
 
 WAIT = "pool.wait_for_connection(waiting_time)"
@@ -103,10 +103,17 @@ def test_a_slow_answer_comes_with_the_next_event(agent, repo, commits, monkeypat
     may_go_on, find = threading.Event(), explaining.commits
     monkeypatch.setattr(explaining, "commits", lambda *given: may_go_on.wait() and find(*given))
     monkeypatch.setattr(notes, "EDIT_SECONDS", 0.01)
-    # With no time for a first look, Git is asked again without hurry.
-    monkeypatch.setattr(history, "BLAME_SECONDS", 0.001)
     assert on_edit(agent, RETRY) == ""
     may_go_on.set()
     while not (told := tell(agent, "UserPromptSubmit", prompt="go on")):
         pass
     assert commits_in(told) == [commits[1]]
+
+
+def test_commits_that_git_finds_too_late_come_with_the_next_step(agent, repo, commits, monkeypatch):
+    bring_in(agent, repo)
+    monkeypatch.setattr(history, "BLAME_SECONDS", 1e-6)
+    assert on_edit(agent, "free_connections") == ""
+    write(repo, {"pool.py": "# The edit is made meanwhile.\n"})
+    history.finish(60)
+    assert commits_in(on_read(agent)) == [commits[0]]

@@ -27,12 +27,14 @@ def admitted(reader: Reader, caller: Caller, asked: Change) -> Change:
             "Send it in parts."
         )
     ends = [end for link in asked.links for end in link.ends]
-    stored = reader.memories([*(memory.id for memory in asked.memories), *asked.deleted, *ends])
+    stored = reader.memories([*asked.possibly_stored, *ends])
     if caller.tenant:
-        new = [memory.id for memory in asked.memories if memory.id not in stored]
+        new = {memory.id for memory in asked.memories}.intersection(asked.possibly_stored) - {
+            *stored
+        }
         if reader.seeing(None).titles([], also=new):
             raise AccessError("One of these ids is of a memory that you can no longer see.")
-    change, versions = Change(), asked.versions_by_memory()
+    change, versions = asked.emptied(), asked.versions_by_memory()
     for memory in asked.memories:
         history = versions.get(memory.id, [])
         if before := stored.get(memory.id):

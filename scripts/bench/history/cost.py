@@ -26,7 +26,8 @@ def column(clone: Path) -> dict[str, str]:
         for commit in rig.git("rev-list", "--no-merges", "HEAD").split():
             rig.git("checkout", "--force", "-B", "main", f"{commit}^")
             hunks = [hunk for hunk in edits.hunks(rig, commit) if is_source(hunk.path)][:left]
-            told += edits.replay(rig, "one", hunks)[0]
+            said = edits.replay(rig, "one", hunks)
+            told += said.at_once + said.later
             if not (left := left - len(hunks)):
                 break
     return {

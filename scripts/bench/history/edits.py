@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections import Counter
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _CITATION = re.compile(
     r" (?:commit )?([0-9a-f]{7,40})\b",
     re.IGNORECASE,
 )
+_COMMIT = re.compile(r"\(commit (\w+)\)")
 
 
 class Fix(NamedTuple):
@@ -35,6 +37,15 @@ class Hunk(NamedTuple):
     lines: range
 
 
+@dataclass
+class Told:
+    """What the hooks said before some edits and with the steps after them, and each edit's wait."""
+
+    at_once: str = ""
+    later: str = ""
+    waits: list[float] = field(default_factory=list)
+
+
 def column(clone: Path) -> dict[str, str]:
     told: Counter[str] = Counter()
     sizes, waits = [], []
@@ -44,12 +55,19 @@ def column(clone: Path) -> dict[str, str]:
             rig.go_to(f"{fix.commit}^")
             edits = hunks(rig, fix.commit)
             named = baselines(rig, edits)
-            text, seconds = replay(rig, fix.commit, edits)
-            named = {"MemoryGraph": re.findall(r"\(commit (\w+)\)", text), **named}
+            said = replay(rig, fix.commit, edits)
+            text = said.at_once + said.later
+            named = {
+                "MemoryGraph": _COMMIT.findall(text),
+                "MemoryGraph, counting only what came before the edit": _COMMIT.findall(
+                    said.at_once
+                ),
+                **named,
+            }
             for method, hashes in named.items():
                 told[method] += any(cited.startswith(tuple(hashes)) for cited in fix.cited)
             sizes.append(len(text))
-            waits += seconds
+            waits += said.waits
     return {
         "Fixes": str(len(fixes)),
         **{method: f"{count / len(fixes):.0%}" for method, count in told.items()},
@@ -105,14 +123,16 @@ def baselines(rig: Rig, edits: list[Hunk]) -> dict[str, list[str]]:
     }
 
 
-def replay(rig: Rig, conversation: str, edits: list[Hunk]) -> tuple[str, list[float]]:
-    """Announce each edit and then make it. Give all that was told, and each edit's wait."""
-    told, waits = "", []
+def replay(rig: Rig, conversation: str, edits: list[Hunk]) -> Told:
+    """Announce each edit and make it. After the time that a model would think, take a next step."""
+    told = Told()
     for hunk in edits:
         file = rig.root / hunk.path
         given = {"file_path": str(file), "old_string": hunk.old, "new_string": hunk.new}
         text, seconds = rig.hook(conversation, "PreToolUse", tool_name="Edit", tool_input=given)
         file.write_bytes(file.read_bytes().replace(hunk.old.encode(), hunk.new.encode(), 1))
-        told += text
-        waits.append(seconds)
-    return told, waits
+        told.at_once += text
+        told.waits.append(seconds)
+        rig.await_git()
+        told.later += rig.hook(conversation, "UserPromptSubmit", prompt="Thanks")[0]
+    return told

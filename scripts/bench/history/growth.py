@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from memorygraph.backup import snapshots
 from memorygraph.history.likely_files import is_source
 from memorygraph.importers import files
 from memorygraph.importers.commits.importing import CommitOptions
@@ -30,7 +31,7 @@ def table(clone: Path) -> str:
             for place, rig in enumerate(rigs):
                 for name, seconds in conversation(rig, number).items():
                     times[name][place] += [1000 * seconds] if number else []
-        megabytes = backups_after_upheaval(rigs[-1])
+        megabytes, snapshot = backups_after_upheaval(rigs[-1])
     rows = []
     for name, both in times.items():
         few, many = map(statistics.median, both)
@@ -38,13 +39,14 @@ def table(clone: Path) -> str:
     header = ["Median, ms", *(f"{size:,} commits" for size in SIZES), "Ratio"]
     return (
         f"{pages.table(header, rows)}\n\nAfter the larger project is renamed, forgotten and "
-        f"restored, the backups take {megabytes:.0f} MB."
+        f"restored, the backups take {megabytes:.0f} MB,\n"
+        f"of which the latest snapshot has {snapshot:.0f} MB."
     )
 
 
 def conversation(rig: Rig, number: int) -> dict[str, float]:
     """The seconds of each hook, and the daemon's processor time with its work in the background."""
-    daemon, key = psutil.Process(rig.client.call("health")["daemon_pid"]), f"talk-{number}"
+    daemon, key = rig.daemon, f"talk-{number}"
     changed = rig.git("log", "-300", "--format=", "--name-only").splitlines()
     present = [name for name in changed if is_source(name) and (rig.root / name).is_file()]
     file = rig.root / sorted(set(present))[number]
@@ -78,7 +80,8 @@ def settled_processor_time(process: psutil.Process) -> float:
     return now
 
 
-def backups_after_upheaval(rig: Rig) -> float:
+def backups_after_upheaval(rig: Rig) -> tuple[float, float]:
+    """The megabytes of all backups, and of the latest snapshot."""
     client = rig.client
     steps = {
         "rename_project": {"old": client.project_of().name, "new": "renamed"},
@@ -92,8 +95,9 @@ def backups_after_upheaval(rig: Rig) -> float:
     while not (done := client.call("undo", {"changes": deletion}))["is_finished"]:
         pass
     assert not done["conflicts"], done["conflicts"]
-    daemon = psutil.Process(client.call("health")["daemon_pid"])
     for _ in range(3):
         time.sleep(2)
-        settled_processor_time(daemon)
-    return sum(file.stat().st_size for file in client.settings.backup_dir.iterdir()) / 2**20
+        settled_processor_time(rig.daemon)
+    folder = client.settings.backup_dir
+    latest = snapshots.found_in(folder)[-1].path
+    return sum(f.stat().st_size for f in folder.iterdir()) / 2**20, latest.stat().st_size / 2**20

@@ -7,9 +7,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+import psutil
 
 from memorygraph import settings
 from memorygraph.client import connection
@@ -37,6 +40,17 @@ class Rig:
         """Make a commit the tip of the only branch, and import its history as a person would."""
         self.git("checkout", "--force", "-B", "main", commit)
         files.import_history(self.client, self.root, CommitOptions())
+
+    def await_git(self) -> None:
+        """Wait until the daemon has run no command for a moment."""
+        quiet_since = time.monotonic()
+        while time.monotonic() - quiet_since < 0.08:
+            quiet_since = time.monotonic() if self.daemon.children() else quiet_since
+            time.sleep(0.02)
+
+    @cached_property
+    def daemon(self) -> psutil.Process:
+        return psutil.Process(self.client.call("health")["daemon_pid"])
 
     def hook(self, conversation: str, name: str, **fields: Any) -> tuple[str, float]:
         """What Claude Code's hook tells for an event, and how many seconds its process takes."""
