@@ -1,7 +1,6 @@
 """Chooses the commits that explain the lines which an edit changes."""
 
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +15,6 @@ MAX_LINES = 200
 # How often Git is asked to look behind a commit that only reformats.
 MAX_ROUNDS = 3
 PATIENT_SECONDS = 10
-# A commit that gives no reason is still worth knowing of while a fault may well be its doing.
-RECENT = timedelta(days=90)
 
 
 class Lines(NamedTuple):
@@ -45,23 +42,19 @@ def changed_by(root: Path, file: Path, edits: list[editing.Edit]) -> Lines:
 def commits(root: Path, lines: Lines, seconds: float = PATIENT_SECONDS) -> Explained:
     """Git finds the latest commits first, so those that it has found after `seconds` will do."""
     hurried, git = Git(root, seconds), Git(root, seconds + PATIENT_SECONDS)
-    ignored, lately = set(blame.listed_as_ignored(git)), _time_of_head(git) - RECENT
+    ignored = set(blame.listed_as_ignored(git))
     telling: list[Lesson] = []
     for _ in range(MAX_ROUNDS):
         found = blame.of_lines(hurried, lines.file, lines.text, lines.numbers, ignored)
         hashes = sorted({*found.commits.values()} - ignored)
         lessons = [Lesson(commit) for commit in log.named(git, hashes)]
         sweeping = {lesson.commit.hash for lesson in lessons if _is_sweeping(lesson)}
-        telling = [each for each in lessons if _says_something(each, lately)] or telling
+        telling = [each for each in lessons if _says_something(each)] or telling
         if not found.is_whole or not sweeping:
             break
         ignored |= sweeping
     telling.sort(key=lambda lesson: lesson.commit.landed_at, reverse=True)
     return Explained(telling[:TOLD], found.is_whole or len(telling) >= TOLD)
-
-
-def _time_of_head(git: Git) -> datetime:
-    return datetime.fromtimestamp(int(git.text("log", "-1", "--format=%ct", "HEAD")), UTC)
 
 
 def _committed(git: Git, file: Path) -> str:
@@ -80,9 +73,6 @@ def _is_sweeping(lesson: Lesson) -> bool:
     return lesson.is_cosmetic or len(lesson.commit.files) > MAX_FILES
 
 
-def _says_something(lesson: Lesson, lately: datetime) -> bool:
+def _says_something(lesson: Lesson) -> bool:
     # Where a clone's history is cut off, every older line is blamed on a commit without files.
-    if lesson.why_left_out() or _is_sweeping(lesson) or not lesson.commit.files:
-        return False
-    is_recent = lesson.commit.landed_at >= lately
-    return lesson.is_fix or lesson.has_prose or lesson.has_reason_in_subject or is_recent
+    return bool(lesson.commit.files) and not lesson.why_left_out() and not _is_sweeping(lesson)

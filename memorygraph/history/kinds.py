@@ -214,7 +214,7 @@ def has_prose(body: str) -> bool:
 def gives_a_reason(body: str) -> bool:
     """Whether a body says why, and not only what."""
     prose = _CODE_BLOCK.sub("", gist.prose(body))
-    if _HEADING_OF_A_REASON.search(body) or (has_prose(body) and names_a_reason(prose)):
+    if _HEADING_OF_A_REASON.search(body) or (has_prose(body) and _REASON.search(prose)):
         return True
     paragraphs = _LIST_ITEM.sub("", prose).strip()
     # An opening that does not describe the change tells of its circumstances.
@@ -222,10 +222,6 @@ def gives_a_reason(body: str) -> bool:
     if _words_in(opening) >= WORDS_OF_A_SENTENCE and not _DESCRIBES.match(opening):
         return True
     return _words_in(paragraphs) >= WORDS_OF_AN_EXPLANATION
-
-
-def names_a_reason(text: str) -> bool:
-    return bool(_REASON.search(text))
 
 
 def _is_feature(subject: str) -> bool:

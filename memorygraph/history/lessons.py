@@ -46,10 +46,6 @@ class Lesson:
         return kinds.gives_a_reason(self.body)
 
     @property
-    def has_reason_in_subject(self) -> bool:
-        return kinds.names_a_reason(self._subject)
-
-    @property
     def is_cosmetic(self) -> bool:
         return not self.is_fix and kinds.is_cosmetic(self._subject)
 

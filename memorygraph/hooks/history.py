@@ -22,7 +22,7 @@ from memorygraph.repository import checkouts
 from memorygraph.repository.git import GitError
 
 # Of the time that an edit may wait, Git has this much to find the latest commits.
-BLAME_SECONDS = 0.3
+BLAME_SECONDS = 0.33
 
 log = logging.getLogger(__name__)
 _importer = ThreadPoolExecutor(1, "history")

@@ -26,7 +26,7 @@ MAX_CHARACTERS = 18_000
 MAX_FILES = 20
 EXPLAINED_FILES = 4
 # With the start of the hook, that is under half a second.
-EDIT_SECONDS = 0.4
+EDIT_SECONDS = 0.39
 
 _workers = ThreadPoolExecutor(2 * (EXPLAINED_FILES + 1), "edits")
 

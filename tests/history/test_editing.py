@@ -67,20 +67,17 @@ def test_code_is_followed_into_another_file(agent, repo, commits):
     assert commits_in(on_edit(agent, "timeout_in_seconds", name="taking.py")) == [commits[0]]
 
 
-def test_a_commit_that_says_nothing_is_not_told(agent, repo, commits):
-    amend(repo, "wip", "'again'", "3", "2024-03-01")
+@pytest.mark.parametrize("message", ["wip", "Update pool.py", "fix the tests", "More changes"])
+def test_a_commit_that_says_nothing_is_not_told(agent, repo, commits, message):
+    amend(repo, message, "'again'", "3", "2024-03-01")
     bring_in(agent, repo)
     assert on_edit(agent, "wait_for_connection") == ""
 
 
-@pytest.mark.parametrize(("today", "is_told"), [("2024-04-01", True), ("2024-09-01", False)])
-def test_a_commit_without_a_reason_is_told_only_while_it_is_recent(
-    agent, repo, commits, today, is_told
-):
-    amend(repo, "Wait three times for a connection", "'again'", "3", "2024-03-01")
-    commit(repo, "Add a licence", {"LICENSE": "MIT"}, today)
+def test_a_subject_alone_can_say_what_lines_are_for(agent, repo, commits):
+    amend(repo, "Support replicas that start slowly", "'again'", "3", "2024-03-01")
     bring_in(agent, repo)
-    assert ("three times" in on_edit(agent, "wait_for_connection")) == is_told
+    assert "Support replicas" in on_edit(agent, "wait_for_connection")
 
 
 def test_a_commit_from_before_the_import_is_told_and_then_stored(agent, repo, commits):
