@@ -80,8 +80,8 @@ class Neo4j(Server):
 
     ready = "Started."
 
-    def __init__(self, folder: Path, heap: str = "1g", page_cache: str = "128m") -> None:
-        self._heap, self._page_cache = heap, page_cache
+    def __init__(self, folder: Path, *, is_large: bool = False) -> None:
+        self._is_large = is_large
         is_new = not (folder / "data").exists()
         super().__init__(folder)
         if is_new:
@@ -94,7 +94,7 @@ class Neo4j(Server):
             "server.default_listen_address": "127.0.0.1",
             "server.bolt.listen_address": f"127.0.0.1:{self.port}",
             "server.http.enabled": "false",
-            "server.memory.pagecache.size": self._page_cache,
+            "server.memory.pagecache.size": "6g" if self._is_large else "128m",
             "db.tx_log.preallocate": "false",
             "dbms.security.auth_enabled": "true",
             "dbms.usage_report.enabled": "false",
@@ -108,7 +108,8 @@ class Neo4j(Server):
         packages = ("java.nio", "java.io", "sun.nio.ch")
         return [
             str(java),
-            f"-Xmx{self._heap}",
+            # In a short run, Java's better compiler takes more time than it saves.
+            *(["-Xmx4g"] if self._is_large else ["-Xmx1g", "-XX:TieredStopAtLevel=1"]),
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in packages),
             f"--class-path={jars}/*",
             f"org.neo4j.server.{'CommunityEntryPoint' if is_5 else 'Neo4jCommunity'}",

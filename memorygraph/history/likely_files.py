@@ -52,19 +52,31 @@ def is_source(path: str) -> bool:
     return bool(_SOURCE.search(path)) and not _BESIDE_THE_PRODUCT.search(path)
 
 
-def for_text(git: Git, text: str, votes: Mapping[str, float]) -> list[str]:
-    """The likeliest files that exist, best first."""
+def scores_by_text(git: Git, text: str) -> Scores:
+    """Every source file, with its score by all that needs no commits."""
     paths = [path for path in git.words("ls-files") if is_source(path)]
-    title = text.strip().partition("\n")[0]
-    scores: Counter[str] = Counter()
-    scores.update(_by_votes(paths, votes))
+    title = _title_of(text)
+    scores: Counter[str] = Counter(dict.fromkeys(paths, 0))
     scores.update(_by_mention(paths, text))
     scores.update(_by_path(paths, text, title))
     scores.update(_by_definitions(git, paths, text, title))
-    best = [path for path, _ in scores.most_common(READ) if (git.root / path).is_file()]
-    scores.update(_by_use(git, best, title))
+    return dict(scores)
+
+
+def best_of(git: Git, text: str, by_text: Scores, votes: Mapping[str, float]) -> list[str]:
+    """The likeliest files that exist, best first."""
+    scores = Counter(by_text)
+    scores.update(_by_votes(list(by_text), votes))
+    best = [
+        path for path, score in scores.most_common(READ) if score and (git.root / path).is_file()
+    ]
+    scores.update(_by_use(git, best, _title_of(text)))
     scores.update(_by_folder({path: scores[path] for path in best}))
     return sorted(best, key=lambda path: -scores[path])[:SHOWN]
+
+
+def _title_of(text: str) -> str:
+    return text.strip().partition("\n")[0]
 
 
 def _by_votes(paths: list[str], votes: Mapping[str, float]) -> Scores:

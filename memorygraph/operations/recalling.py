@@ -1,6 +1,7 @@
 """The part of a recall that needs the caller's checkout: why lines are so, and where to look."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,15 +10,21 @@ from memorygraph.errors import ValidationError
 from memorygraph.history import likely_files
 from memorygraph.models.requests import RecallMemories
 from memorygraph.models.results import Hits, Story
+from memorygraph.models.sources import ListCommits
 from memorygraph.operations import why
+from memorygraph.operations.runtime.calls import call
+from memorygraph.operations.sources import list_commits
 from memorygraph.repository import checkouts, staleness
 from memorygraph.repository.git import REQUEST_SECONDS, Git, GitError
+from memorygraph.text import questions
 
 if TYPE_CHECKING:
     from memorygraph.operations.runtime.window import Window
 
 MAX_RANGES = 3
 STORY_LENGTH = 8
+
+_searchers = ThreadPoolExecutor(4, "files")
 
 
 def in_checkout(
@@ -29,12 +36,16 @@ def in_checkout(
     # The lines' story says more than a list of all that is known about their file.
     only_why = not request.query.strip() and targets and all(target.lines for target in targets)
     names = [target.name for target in targets]
+    git, by_text = Git(window.project.root, REQUEST_SECONDS), None
+    if _may_name_files(window, request):
+        # Git searches the checkout while the store is asked.
+        by_text = _searchers.submit(likely_files.scores_by_text, git, request.query)
     found = Hits(hits=[], total=0) if only_why else ask({**arguments, "files": names})
-    if found.votes:
+    if by_text and found.votes:
         with suppress(GitError):
-            git = Git(window.project.root, REQUEST_SECONDS)
-            found.likely_files = likely_files.for_text(git, request.query, found.votes)
-        found.votes = {}
+            scores = by_text.result()
+            found.likely_files = likely_files.best_of(git, request.query, scores, found.votes)
+    found.votes = {}
     ranges = [target for target in targets if target.lines] if not request.offset else []
     for target in ranges[:MAX_RANGES]:
         try:
@@ -48,6 +59,13 @@ def in_checkout(
     if len(ranges) > MAX_RANGES:
         found.notices.append(f"Only the first {MAX_RANGES} ranges of lines are explained.")
     return found
+
+
+def _may_name_files(window: "Window", request: RecallMemories) -> bool:
+    if not window.project.is_checkout or not questions.is_about_code(request.query):
+        return False
+    asked = ListCommits(projects=window.project.whole.names, limit=1)
+    return bool(call(window, list_commits, asked).commits)
 
 
 def _story(window: "Window", target: why.Target, limit: int) -> Story:

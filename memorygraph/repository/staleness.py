@@ -59,7 +59,9 @@ class Staleness:
             return ""
         files = [key for key in recorded if "::" not in key] or memory.context.files_involved
         found: list[str] = []
-        for name in files[:MAX_FILES]:
+        for checked, name in enumerate(files[:MAX_FILES]):
+            if memory.commit and len(found) < checked:
+                break
             inner = within(self._root, self._root, name)
             if inner and "*" not in name and recorded.get(name) != "":
                 with suppress(OSError, GitError):
@@ -84,9 +86,9 @@ class Staleness:
             if not has_moved and not self._is_not_checked_out(name):
                 yield f"{one_line(name, 60)} was removed"
             return
-        lines, shown = _lines(self._root / path), one_line(path, 60)
+        shown = one_line(path, 60)
         for symbol, then in named.items():
-            now = symbols.digests(symbol, lines)
+            now = symbols.digests(symbol, _lines(self._root / path))
             if not then <= now and not self._is_elsewhere(symbol, then):
                 verb = "has changed in" if now else "is gone from"
                 yield f"{one_line(symbol, 60)} {verb} {shown}"

@@ -18,7 +18,10 @@ async def run(corpus: Corpus) -> Json:
     await _give_a_past(system)
     start, base, results, expected = _export(system), dict(system.env), {}, None
     with ExitStack() as running:
-        neo4j, falkor = servers.Neo4j(system.home / "neo4j"), servers.Falkor(system.home / "falkor")
+        neo4j, falkor = (
+            servers.Neo4j(system.home / "neo4j", is_large=True),
+            servers.Falkor(system.home / "falkor"),
+        )
         running.callback(neo4j.stop)
         running.callback(falkor.stop)
         stops = {

@@ -26,7 +26,7 @@ async def run(corpus: Corpus, size: int) -> Json:
     queries = [query["text"] for query in corpus.queries]
     with ExitStack() as running:
         running.callback(system.stop)
-        server = servers.Neo4j(system.home / "neo4j", heap="4g", page_cache="6g")
+        server = servers.Neo4j(system.home / "neo4j", is_large=True)
         running.callback(server.stop)
         embedded = dict(system.env)
         system.env |= server.variables()

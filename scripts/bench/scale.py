@@ -15,6 +15,7 @@ from memorygraph import settings
 from memorygraph.client import connection
 from memorygraph.client.client import Client
 from memorygraph.models.pages import Page, in_turn, packed
+from memorygraph.secrets.redaction import redacted
 from scripts.bench import data
 from scripts.bench.data import Corpus, Json
 from scripts.bench.measure import LINK_TYPES, SAMPLE, fresh, new_reports, timed
@@ -116,8 +117,8 @@ def _lend_vectors(system: Ours, corpus: Corpus, size: int, count: int) -> None:
     connection.stop(real.settings.run_dir)
 
     def blended(memory: Json) -> list[tuple[float, str]]:
-        tint = by_title[memory["title"].strip()] / 2
-        passages = by_text[memory["content"].rpartition("\n")[0]]
+        tint = by_title[redacted(memory["title"]).strip()] / 2
+        passages = by_text[redacted(memory["content"].rpartition("\n")[0])]
         return [(at, packed((v + tint) / np.linalg.norm(v + tint))) for at, v in passages]
 
     memories = islice(data.synthetic(corpus.documents, size), count)

@@ -69,6 +69,8 @@ def answers(file: Path, clone: Path) -> Iterator[Answer]:
             await_vectors(rig.client)
             query = issue["text"][:MAX_QUERY]
             hits = outside.call("recall_memories", {"query": query, "limit": 5})["hits"]
+            # A conversation's first call also learns about the new commit of the checkout.
+            rig.client.call("recall_memories", {"query": "fix"})
             reply, seconds = timed(rig.client, query)
             _, plain_seconds = timed(outside, query)
             likely = re.search(r"^Likely files: (.*)", reply, re.MULTILINE)
