@@ -3,4 +3,4 @@
 // $terms: [string]
 UNWIND $terms AS wanted
 MATCH (t:MemoryTerm {text: wanted})
-RETURN t.text AS term, COUNT { (t)-[:POSTING]->( [[ e WHERE {{visible e}} ]] ) } AS memories
+RETURN t.text AS term, COUNT { (t)-[:POSTING]->( [[ e:MemoryEntry WHERE {{visible e}} ]] ) } AS memories

@@ -6,7 +6,17 @@ from typing import Any
 
 from memorygraph.models.projects import ProjectList, ProjectSummary
 from memorygraph.models.records import Memory
-from memorygraph.models.tending import Counts, Listing, Log, Logged, Review, ReviewFinding
+from memorygraph.models.requests import Edit
+from memorygraph.models.tending import (
+    CountMemories,
+    Counts,
+    Listing,
+    ListMemories,
+    Log,
+    Logged,
+    Review,
+    ReviewFinding,
+)
 
 
 class Tending(ABC):
@@ -14,14 +24,17 @@ class Tending(ABC):
 
     async def list_memories(self, limit: int = 30, offset: int = 0, **filters: Any) -> Listing:
         """List the memories that pass the filters, the newest first unless `sort` is given."""
+        ListMemories.refuse_unknown(filters)
         return Listing(**await self._call("list_memories", limit=limit, offset=offset, **filters))
 
     async def count_memories(self, **filters: Any) -> Counts:
         """Count by project, type, tag, source and state."""
+        CountMemories.refuse_unknown(filters)
         return Counts(**await self._call("count_memories", **filters))
 
     async def edit_memories(self, changes: Mapping[str, Any], **filters: Any) -> int:
         """Make one edit to every memory that passes the filters, and tell how many changed."""
+        Edit.refuse_unknown(changes)
         return await self._in_parts("edit_memories", changes=changes, **filters)
 
     async def delete_memories(self, **filters: Any) -> int:

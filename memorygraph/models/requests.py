@@ -75,10 +75,14 @@ class Request(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
     aliases: ClassVar[Mapping[str, str]] = {}
+    # Whether an unknown argument is refused, and not ignored.
+    is_strict: ClassVar[bool] = False
 
     @classmethod
     def parse(cls, arguments: Mapping[str, Any]) -> Self:
         """Validate, and raise an error that says what to change."""
+        if cls.is_strict:
+            cls.refuse_unknown(arguments)
         given = {name: value for name, value in arguments.items() if value not in (None, "")}
         given |= {name: "" for name in _BLANK_MATTERS if arguments.get(name) == ""}
         given = {cls.aliases[k]: v for k, v in given.items() if k in cls.aliases} | given
@@ -92,6 +96,14 @@ class Request(BaseModel):
         except pydantic.ValidationError as error:
             message = " ".join([explain(error), *cls.unknown(arguments)])
             raise ValidationError(f"Validation error: {message}") from None
+
+    @classmethod
+    def refuse_unknown(cls, arguments: Mapping[str, Any]) -> None:
+        """For filters. If one were ignored, more would be selected than was meant."""
+        if unknown := arguments.keys() - cls.model_fields.keys():
+            name = min(unknown)
+            hint = kinds.suggestion(name, cls.model_fields)
+            raise ValidationError(f"Validation error: {name[:100]!r} is unknown.{hint}")
 
     @classmethod
     def unknown(cls, arguments: Mapping[str, Any]) -> list[str]:

@@ -66,6 +66,8 @@ class Counts(Result):
 class InParts(Selection):
     """A large selection takes several calls. Each goes on `after` the `next` of the one before."""
 
+    is_strict = True
+
     after: Text = ""
 
 
@@ -134,6 +136,8 @@ class RedactMemories(Request):
 
 class ChooseChanges(Request):
     """Every filter that is given must hold."""
+
+    is_strict = True
 
     changes: Annotated[list[Id], LOOSE_LIST, fields.at_most(10_000, "items")] = Field(
         [], description="Ids from the log"

@@ -45,6 +45,7 @@ def run_query(job: Job, request: commands.RunQuery) -> Table:
         raise QueryError("Too many other queries are running. Try again shortly.")
     try:
         if not writes:
+            store.keywords.flush()
             return store.db.read_raw(raw)
         answer = store.write_raw(raw)
         audit.log_raw_write(job)

@@ -1,5 +1,6 @@
 """Chooses what an agent is told unasked about a prompt, a failure or a file."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from memorygraph.models import requests
@@ -27,6 +28,8 @@ NOTES_ON_A_FILE = 50
 WARNINGS_ON_A_FILE = 2
 # A correction is about a rule if it has this share of the terms of its title.
 SAME_SUBJECT = 0.6
+# What was reverted in such a file is no warning.
+_DOCUMENT = re.compile(r"(?:\.md|\.rst|\.adoc|\bLICEN[CS]E)$")
 
 
 @read(text=replies.listed, uses="meaning")
@@ -63,7 +66,8 @@ def notes_on_files(context: Context, request: requests.NotesOnFiles) -> Notes:
     reader, caller, among = context.reader, context.caller, _unasked(context.caller)
     names = files.spellings(request.files, caller.project)
     curated = files.about(reader, names, among._replace(is_captured=False), NOTES_ON_A_FILE)
-    warnings = [] if request.is_edit else files.warnings(reader, names, among)
+    of_code = {name: path for name, path in names.items() if not _DOCUMENT.search(path)}
+    warnings = [] if request.is_edit else files.warnings(reader, of_code, among)
     # A revert that was itself taken back warns of nothing.
     replaced = Neighbourhood(reader, REPLACING).successors([memory.id for memory in warnings])
     standing = [memory for memory in warnings if memory.id not in replaced]

@@ -68,7 +68,9 @@ def of_commits(
     found.total = len(commits) + sum(not memory.commit for memory in found.memories)
     # A line is often older than what was imported, so Git itself supplies the rest.
     others = [commit for commit in told if commit.key not in stored]
-    for commit in _never_imported(store, root, others):
+    unimported = _never_imported(store, root, others)
+    found.total -= len(others) - len(unimported)
+    for commit in unimported:
         found.memories.append(Lesson(commit).memory(People([commit.author], [commit.message])))
     found.memories = sorted(found.memories, key=lambda memory: memory.valid_from)[-limit:]
     return found

@@ -76,6 +76,8 @@ def _is_committed(commit: str) -> bool:
 
 
 def _without_line(git: Git, error: GitError) -> GitError:
+    if too_far := re.search(r"file (.*) has only (\d+) line", error.message):
+        return GitError(f"{too_far[1]} has only {too_far[2]} lines. Ask without the line.")
     if git.is_partial:
         return GitError(
             f"{git.root} is a partial clone, and may lack this file's earlier contents. Run "

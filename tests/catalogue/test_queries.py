@@ -63,6 +63,7 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
         "surroundings": {"memory_id": "m0"},
         "list_sources": {"projects": []},
         "list_commits": {"projects": []},
+        "list_handoffs": {"branch": "main"},
         "audit": {},
         "changes": {"after": "0"},
         "search_memories": {"query": "xonnection", "search_tolerance": "fuzzy"},
@@ -74,6 +75,7 @@ def test_a_tour_of_the_product_runs_every_file(home, agents, with_model, monkeyp
     commit = {"source": {"kind": "commit", "name": "abcdef12"}, "project": agent.project_of().name}
     agent.load([{"id": "kiln", "content": "Fix the crash of the kiln", **commit}])
     agent.data("get_memory", memory_id="abcdef1")
+    agent.data("list_commits", projects=[], keys=["abcdef1"])
     agent.recall("crash of the kiln")
     agent.search("note", relationship_filter="CAUSES")
     agent.load(
@@ -110,7 +112,9 @@ def test_no_other_engine_has_a_file_that_nothing_names():
         assert dialect in ("", "bolt", *DIALECTS), file
         is_included = file.parent.name == "fragments" and "{{" + stem in cypher
         is_toured = name in catalogue.load("ladybug").keys() - FOR_SERVERS
-        assert is_included or is_toured or f'"{name}"' in source, file
+        assert (
+            is_included or is_toured or file.parent.name == "migrations" or f'"{name}"' in source
+        ), file
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
@@ -122,7 +126,7 @@ def test_no_read_loads_with_a_visibility_fragment_taken_out(dialect):
             with pytest.raises(catalogue.CatalogueError, match=r"lacks the `\w*visible`"):
                 catalogue.parse(name, without, files)
             tried.add(name)
-    assert {"search/vectors", "links/leaving", "events/after"} <= tried
+    assert {"search/vectors_among", "links/leaving", "events/after"} <= tried
 
 
 def test_the_unguarded_reads_are_the_stores_own_upkeep():

@@ -59,3 +59,10 @@ def test_every_tool_takes_a_commits_hash(agent, repo, tmp_path):
     assert (stored["source"]["name"], stored["project"]) == (fix, agent.project_of().name)
     later = agent.store("Failovers are retried", links=[{"type": "BUILDS_ON", "to": fix}])
     assert later in agent.tool("get_related_memories", memory_id=fix[:10])
+
+
+def test_a_revert_in_a_document_is_no_warning(agent, repo):
+    year = change(repo, "Name the next year", ["README.md"])
+    change(repo, f"Revert the year\n\nThis reverts commit {year}.", ["README.md"], "2024-02-01")
+    bring_in(agent, repo)
+    assert on_read(agent, "README.md") == ""

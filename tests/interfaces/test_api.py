@@ -111,3 +111,16 @@ async def test_projects(graph):
     assert await graph.rename_project("shop", "store") == 1
     await graph.switch_project("store", off=True)
     assert [(each.name, each.off) for each in await graph.list_projects()] == [("store", True)]
+
+
+async def test_a_misspelt_filter_is_refused_and_changes_nothing(graph):
+    await graph.store_memory(note("pools", tags=["keep"]))
+    for call in (
+        graph.delete_memories(memory_types=["solution"], tag=["junk"]),
+        graph.edit_memories({"add_tag": ["x"]}, tags=["keep"]),
+        graph.list_memories(tag=["junk"]),
+        graph.undo(id="1234"),
+    ):
+        with pytest.raises(ValidationError, match="is unknown"):
+            await call
+    assert (await graph.count_memories()).tags == {"keep": 1}

@@ -101,7 +101,9 @@ def undo(client: Client, /, dry_run: bool, yes: bool, as_json: bool, **given: An
             output.data(plan)
         return
     if plan["is_finished"] and plan["conflicts"] and not _effects(plan):
-        output.note("Nothing was changed.")
+        output.note(
+            "Nothing was changed. For an earlier change, run `undo ID` with an id from `log`."
+        )
         sys.exit(1)
     output.confirm("Undo this?", yes)
     done = _undone(client, given, [change["id"] for change in plan["changes"]])

@@ -29,8 +29,8 @@ def in_full(context: Context, request: Asked) -> Asked:
         if reader.titles([], also=[key]):
             return key
         found = ids.memories_starting(reader, key) if _PREFIX.fullmatch(key) else []
-        if not found and _HASH.fullmatch(key):
-            found = ids.commits_starting(reader, key, context.caller.project.scope)
+        if not found and _HASH.fullmatch(key.lower()):
+            found = ids.commits_starting(reader, key.lower(), context.caller.project.scope)
             if found:
                 return _only(key, found)
         # Whoever deletes a twin that is gone does not mean the memory that was kept.
