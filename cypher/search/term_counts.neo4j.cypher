@@ -3,4 +3,6 @@
 // $terms: [string]
 UNWIND $terms AS wanted
 MATCH (t:MemoryTerm {text: wanted})
-RETURN t.text AS term, COUNT { (t)-[:POSTING]->( [[ e:MemoryEntry WHERE {{visible e}} ]] ) } AS memories
+RETURN t.text AS term, coalesce(
+  [[ COUNT { (t)-[:POSTING]->(e:MemoryEntry) WHERE {{visible e}} }, ]]
+  COUNT { (t)-[:POSTING]->() }) AS memories
