@@ -213,6 +213,8 @@ def test_a_full_disk_refuses_writes_and_loses_none(home, agents, room):
 def test_a_full_disk_is_named_and_reads_go_on(home, agents, monkeypatch):
     agent = agents(home.settings())
     key = agent.store("Pools hang when the timeout is zero")
+    agent.service.use_quiet_moment()
+    agent.rested()
     with monkeypatch.context() as patch:
         patch.setattr(disk, "LEAST_FREE_BYTES", 2**62)
         for _ in ("as it was opened", "opened on the full disk"):

@@ -41,6 +41,7 @@ def test_long_logs_full_of_ids_are_indexed_in_bounded_steps(agent, monkeypatch):
     agent.load([{"id": f"m{n}", "content": log(n)} for n in range(12)])
     assert agent.recall("log7")[0] == "m7"
     key = agent.store(log(99))
+    assert agent.recall("log99")[0] == key
     agent.data("compact")
     assert agent.recall("log99")[0] == key
     assert 0 < max(largest) < 600_000

@@ -201,3 +201,12 @@ def test_a_process_whose_messages_no_longer_fit_is_told_to_restart(agent):
     with pytest.raises(ConfigurationError, match="Restart it"):
         agent.raw("store_memory", {"content": "One"}, identity=who, project=["shop", "/shop"])
     assert agent.count() == 0
+
+
+def test_what_still_waits_for_the_index_is_a_twin_and_is_found_after_a_restart(agent):
+    key = agent.store("The pool of connections hangs after a failover")
+    assert agent.store("The pool of connections hangs after a failover") == key
+    again = agent.data("store_memory", content="After a failover the connection pool hangs again")
+    assert [near["id"] for near in again["similar"]] == [key]
+    agent.restart()
+    assert set(agent.recall("failover")) == {key, again["id"]}

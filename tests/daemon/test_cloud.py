@@ -28,7 +28,7 @@ def test_two_devices_share_tools_hooks_and_exports(server, homes, monkeypatch):
     key = laptop.json("store", "The pool holds ten", "--type", "decision", "--file", "pool.py")[
         "id"
     ]
-    assert f"(ID: {key})\n  May be stale: pool.py has changed." in hook(desktop, "SessionStart")
+    assert f"(ID: {key[:8]})\n  May be stale: pool.py has changed." in hook(desktop, "SessionStart")
     assert "stale" not in laptop.run("recall", "pool").stdout
     assert key in desktop.run("export", "--output", "-").stdout
     assert desktop.health()["backend_type"] == "cloud"

@@ -127,7 +127,8 @@ def test_without_unix_sockets_it_listens_on_loopback(home):
     folder.mkdir(parents=True)
     program = (
         "from memorygraph import wire; from memorygraph.daemon import server;"
-        "wire.has_unix_sockets = lambda: False; server.main(None, lambda: None)"
+        "from memorygraph.interfaces.mcp.relay import Relay;"
+        "wire.has_unix_sockets = lambda: False; server.main(Relay, lambda: None)"
     )
     daemon = subprocess.Popen([sys.executable, "-c", program], env=home.env)
     eventually((folder / wire.ADDRESS_FILE).exists)
