@@ -12,7 +12,8 @@ COMPARED = 60
 LEAST_LINE = 8
 LEAST_EXCERPT = 4
 
-_CAPTURE_NOTES = "conversations/capture-*.json"
+# Capture's notes, and what the hooks have yet to tell.
+_NOTES = "conversations/*.json"
 _REMOVED_WHOLE = ("conversations/import-*.txt", "draft-*.md")
 _REMOVED_BY_LINE = ("shell_history", "run/*/daemon.log", "run/*/daemon.old")
 
@@ -29,7 +30,7 @@ def erase(home: Path, memories: Iterable[Memory]) -> None:
     def is_excerpt(text: str) -> bool:
         return len(text) >= LEAST_EXCERPT and any(text[:COMPARED] in each for each in whole)
 
-    for file, text in _read(home, _CAPTURE_NOTES):
+    for file, text in _read(home, _NOTES):
         if any(quotes(each) or is_excerpt(each) for each in _strings_in(text)):
             file.unlink(missing_ok=True)
     for file, text in _read(home, *_REMOVED_WHOLE):

@@ -1,7 +1,9 @@
 """Keeps the keyword index in step with the memories."""
 
+import logging
 from collections.abc import Sequence
 
+from memorygraph.errors import BackendError
 from memorygraph.models import access
 from memorygraph.models.records import Memory
 from memorygraph.rules.recognising import is_rule
@@ -25,6 +27,8 @@ MAX_WAITING = 24
 CLEARED_AT_ONCE = 500
 # The setting that names the rules by which the index was built. Blank, it must be built again.
 _RULES = "analyser"
+
+log = logging.getLogger(__name__)
 
 
 class KeywordIndex:
@@ -72,10 +76,17 @@ class KeywordIndex:
             return
         with self._db.writing:
             # Another thread may have done it meanwhile. What came later need not hold this one up.
-            if self.waiting and self.waiting[0] is wanted[0]:
+            if not self.waiting or self.waiting[0] is not wanted[0]:
+                return
+            try:
                 if self.is_sound:
                     self._add_missing([memory.id for memory in self.waiting])
-                self.waiting = ()
+            except BackendError as error:
+                if not is_index_failure(error):
+                    raise
+                log.exception("The keyword index failed, and will be built again")
+                self.abandon()
+            self.waiting = ()
 
     def forget(self, session: Session, ids: Sequence[str]) -> None:
         """Take memories' entries out."""
@@ -198,6 +209,10 @@ class KeywordIndex:
         self._set_rules(analysis.VERSION)
         self.is_sound = True
         self._db.release_memory()
+
+
+def is_index_failure(error: BackendError) -> bool:
+    return str(error.details.get("query")).startswith(("index/", "search/"))
 
 
 def _is_small(memories: Sequence[Memory]) -> bool:

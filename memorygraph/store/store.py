@@ -29,7 +29,7 @@ from memorygraph.models.requests import explain
 from memorygraph.models.results import Table
 from memorygraph.store import adoption, changes, removals, schema, writing
 from memorygraph.store.database import Database
-from memorygraph.store.keywords import KeywordIndex
+from memorygraph.store.keywords import KeywordIndex, is_index_failure
 from memorygraph.store.passages import PassageIndex
 from memorygraph.store.reader import Reader
 
@@ -191,7 +191,7 @@ class Store:
         try:
             return write()
         except BackendError as error:
-            if not str(error.details.get("query")).startswith(("index/", "search/")):
+            if not is_index_failure(error):
                 raise
             log.exception("The search index failed in a write, and will be built again")
         self.keywords.abandon()

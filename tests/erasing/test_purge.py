@@ -14,6 +14,7 @@ from memorygraph.importers.commits import importing as history
 from memorygraph.models.records import Change
 from memorygraph.transfer import maintenance
 from tests.behaviour.test_capture import Talk, choose
+from tests.history import support
 from tests.repositories import change, commit, git, repository, standing, titled, write
 from tests.support import FIXTURES
 
@@ -269,3 +270,13 @@ def test_after_any_operations_a_purge_leaves_the_text_in_no_file(agent, home, se
         with suppress(MemoryGraphError):
             getattr(steps, name)()
     assert holding(home) == [], taken
+
+
+def test_a_note_that_a_hook_has_yet_to_tell_is_purged(agent, home, monkeypatch):
+    message = f"Keep the {WORD} in a pool\n\nA new one for each order was too slow."
+    key = support.commit(home.project, message, {"pool.py": support.POOL})
+    support.bring_in(agent, home.project)
+    monkeypatch.setattr("memorygraph.hooks.history.BLAME_SECONDS", 1e-6)
+    monkeypatch.setattr("memorygraph.hooks.notes.EDIT_SECONDS", 60)
+    assert support.on_edit(agent, "free_connections") == ""
+    purge(agent, home, key)
