@@ -29,15 +29,13 @@ test-slow: .venv/ready .tools/model .tools/original/ready .tools/released/ready 
 # FalkorDBLite runs the same queries as FalkorDB, so it gets only the tests of storing and locking.
 test-engines: .tools/engines/ready .tools/model .tools/lint/ready .tools/turso/ready \
 		.tools/axe/ready
-	.tools/engines/bin/python $(PYTEST) -m 'engines and not neo4j' $(ARGS)
-	.tools/engines/bin/python $(PYTEST) tests/behaviour -m '' --engine falkordb $(ARGS)
+	.tools/engines/bin/python $(PYTEST) -m 'engines and not neo4j' --engine falkordb $(ARGS)
 	.tools/engines/bin/python $(PYTEST) $(addprefix tests/behaviour/test_,memories.py \
 		concurrency.py console.py undo.py) --engine falkordblite $(ARGS)
 
 # This needs Java and Maven.
 test-neo4j: .venv/ready .tools/model neo4j
-	.venv/bin/python $(PYTEST) -m neo4j $(ARGS)
-	.venv/bin/python $(PYTEST) tests/behaviour -m '' --engine neo4j $(ARGS)
+	.venv/bin/python $(PYTEST) -m neo4j --engine neo4j $(ARGS)
 
 # CrewAI needs an older `mcp` than we do. The server comes from .venv, as on a user's machine.
 test-sdk: .venv/ready .tools/frameworks/ready .tools/crewai/ready

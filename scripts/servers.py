@@ -97,6 +97,8 @@ class Neo4j(Server):
             "server.memory.pagecache.size": "6g" if self._is_large else "128m",
             "db.tx_log.preallocate": "false",
             "dbms.security.auth_enabled": "true",
+            # A test's wrong password must not lock the next test out.
+            "dbms.security.auth_max_failed_attempts": "0",
             "dbms.usage_report.enabled": "false",
         }
         if not is_5:

@@ -34,7 +34,9 @@ def pytest_addoption(parser):
 def pytest_generate_tests(metafunc):
     names = metafunc.config.getoption("engine")
     if names and "engine_name" in metafunc.fixturenames and "behaviour" in metafunc.module.__name__:
-        metafunc.parametrize("engine_name", names, ids=lambda name: name.partition("=")[0])
+        marks = {"falkordb": pytest.mark.engines, "neo4j": pytest.mark.neo4j}
+        engines = [pytest.param(name, marks=marks.get(name, ())) for name in names]
+        metafunc.parametrize("engine_name", engines, ids=lambda name: name.partition("=")[0])
 
 
 @pytest.fixture(scope="session", autouse=True)

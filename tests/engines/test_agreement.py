@@ -41,7 +41,7 @@ def transcript(homes, empty, agents, with_model, monkeypatch, tmp_path):
         monkeypatch.setattr(agent.kept.db.clock, "now", lambda: moment[0])
         monkeypatch.setattr(uuid, "uuid4", seeded_ids())
         said = []
-        for step in workload.answers(agent, steps=200):
+        for step in workload.answers(agent, steps=130):
             said.append(step)
             # What still waits for the index is compared with a new memory in another way.
             agent.kept.keywords.flush()

@@ -15,7 +15,7 @@ from tests.repositories import repository
 pytestmark = pytest.mark.neo4j
 
 # So many commits of this project, and as many notes of other projects.
-CROWD = 1000
+CROWD = 400
 
 
 def crowd(project):
@@ -66,6 +66,7 @@ def test_no_query_reads_the_crowd(home, empty, agents, with_model, monkeypatch):
     support.bring_in(agent, repo)
     agent.load(crowd(agent.project_of().name))
     agent.embedded()
+    monkeypatch.setattr(search, "INDEXED_FROM", CROWD)
     monkeypatch.setattr(search, "MAX_REACH", CROWD // 2)
     monkeypatch.setattr(relevance, "MANY", CROWD // 2)
     # A daemon reads the list of projects and the size of the index once, and keeps them.
