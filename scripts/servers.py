@@ -110,8 +110,7 @@ class Neo4j(Server):
         packages = ("java.nio", "java.io", "sun.nio.ch")
         return [
             str(java),
-            # In a short run, Java's better compiler takes more time than it saves.
-            *(["-Xmx4g"] if self._is_large else ["-Xmx1g", "-XX:TieredStopAtLevel=1"]),
+            "-Xmx4g" if self._is_large else "-Xmx1g",
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in packages),
             f"--class-path={jars}/*",
             f"org.neo4j.server.{'CommunityEntryPoint' if is_5 else 'Neo4jCommunity'}",
