@@ -130,16 +130,14 @@ class Bolt(Engine):
     @contextmanager
     def explained(self, doing: str) -> Iterator[None]:
         where, prefix = self._location.shown, f"MEMORY_{self.name.upper()}"
-        refusal = DatabaseConnectionError(
-            f"{where} refused the login. Check {prefix}_USER and {prefix}_PASSWORD."
-        )
+        refusal = f"{where} refused the login. Check {prefix}_USER and {prefix}_PASSWORD."
         try:
             yield
         except neo4j.exceptions.AuthError:
-            raise refusal from None
+            raise DatabaseConnectionError(refusal) from None
         except neo4j.exceptions.Neo4jError as error:
             if error.code == "Neo.ClientError.Security.AuthenticationRateLimit":
-                raise refusal from None
+                raise DatabaseConnectionError(refusal) from None
             reason = " ".join(str(error.message).split())
             raise BackendError(f"{where} failed in {doing}: {reason}", {"query": doing}) from None
         except (neo4j.exceptions.DriverError, OSError, ValueError) as error:

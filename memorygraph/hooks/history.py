@@ -17,6 +17,7 @@ from memorygraph.operations import why
 from memorygraph.operations.projects import project_status
 from memorygraph.operations.runtime.calls import call
 from memorygraph.operations.runtime.window import Window
+from memorygraph.operations.sources import has_commits
 from memorygraph.replies import file_history
 from memorygraph.repository import checkouts
 from memorygraph.repository.git import GitError
@@ -60,7 +61,7 @@ def reasons_for(
         return ""
     there = window.at(str(file.parent))
     project = there.project.whole
-    if not importing.has_commits(there, project) or call(there, project_status, AboutProject()).off:
+    if not has_commits(there, project) or call(there, project_status, AboutProject()).off:
         return ""
     lines = explaining.changed_by(root, file, edits)
     if not lines.numbers:

@@ -10,10 +10,8 @@ from memorygraph.errors import ValidationError
 from memorygraph.history import likely_files
 from memorygraph.models.requests import RecallMemories
 from memorygraph.models.results import Hits, Story
-from memorygraph.models.sources import ListCommits
 from memorygraph.operations import why
-from memorygraph.operations.runtime.calls import call
-from memorygraph.operations.sources import list_commits
+from memorygraph.operations.sources import has_commits
 from memorygraph.repository import checkouts, staleness
 from memorygraph.repository.git import REQUEST_SECONDS, Git, GitError
 from memorygraph.text import questions
@@ -64,8 +62,7 @@ def in_checkout(
 def _may_name_files(window: "Window", request: RecallMemories) -> bool:
     if not window.project.is_checkout or not questions.is_about_code(request.query):
         return False
-    asked = ListCommits(projects=window.project.whole.names, limit=1)
-    return bool(call(window, list_commits, asked).commits)
+    return has_commits(window, window.project.whole)
 
 
 def _story(window: "Window", target: why.Target, limit: int) -> Story:

@@ -19,9 +19,11 @@ from memorygraph.models.sources import (
 )
 from memorygraph.operations import tenancy
 from memorygraph.operations.runtime import ownership, write_policy
+from memorygraph.operations.runtime.calls import StoreClient, call
 from memorygraph.operations.runtime.context import Caller, Context
 from memorygraph.operations.runtime.registry import read, write
 from memorygraph.operations.update import edit
+from memorygraph.repository.projects import Project
 from memorygraph.store import sources
 
 
@@ -50,6 +52,10 @@ def list_sources(context: Context, request: ListSources) -> SourceIds:
 def list_commits(context: Context, request: ListCommits) -> StoredCommits:
     """List a project's memories that come from commits."""
     return StoredCommits(commits=sources.commits_of_project(context.reader, request))
+
+
+def has_commits(store: StoreClient, project: Project) -> bool:
+    return bool(call(store, list_commits, ListCommits(projects=project.names, limit=1)).commits)
 
 
 @read()

@@ -46,9 +46,9 @@ WORDS_ALONE = 0.85
 ONE_WORD = 0.4
 # A memory quotes a part if it has this many of its telling words in a row, and this much of it.
 QUOTE_WORDS, QUOTE_COVERAGE = 3, 0.35
-# What is added to the evidence.
 # Among more memories than this, chance is allowed for no further.
 MANY = 1000
+# What is added to the evidence.
 FOR_A_QUOTED_WORD, FOR_A_SHARED_FILE = 0.02, 0.05
 
 

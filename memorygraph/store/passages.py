@@ -43,7 +43,12 @@ class PassageIndex:
 
     def name_model(self, model: str, digest: str) -> None:
         """Note which model the vectors come from."""
-        self._db.write(lambda session: _name_model(session, model, digest))
+
+        def work(session: Session) -> None:
+            session.run("meta/set", name=MODEL_SETTING, value=model)
+            session.run("meta/set", name=DIGEST_SETTING, value=digest)
+
+        self._db.write(work)
 
     def follow(self) -> None:
         """List the memories that have no vectors, and from now on each that gets new text."""
@@ -113,8 +118,3 @@ class PassageIndex:
         ids = self._db.read(lambda session: session.column("index/passage_owners"))
         for batch in batched(ids, lambda _: 1, CLEARED_AT_ONCE):
             self._db.write(lambda session: session.run("index/delete_passages", ids=batch))  # noqa: B023
-
-
-def _name_model(session: Session, model: str, digest: str) -> None:
-    session.run("meta/set", name=MODEL_SETTING, value=model)
-    session.run("meta/set", name=DIGEST_SETTING, value=digest)

@@ -6,7 +6,7 @@ from memorygraph.importers.commits import importing
 from memorygraph.importers.sync import stored
 from memorygraph.models.sources import ListCommits
 from memorygraph.operations.runtime.calls import StoreClient, call
-from memorygraph.operations.sources import list_commits
+from memorygraph.operations.sources import has_commits, list_commits
 from memorygraph.repository import log
 from memorygraph.repository.git import Git
 from memorygraph.repository.projects import Project
@@ -24,7 +24,7 @@ def is_followed(store: StoreClient, project: Project) -> bool:
     ledger = stored.ledger_of(store, project, "commit")
     # A ledger of release 1.1.0 has no tips, and is not kept in parts.
     is_imported = bool(ledger.tips or ledger.digests) and not ledger.is_only_captured
-    return is_imported and importing.has_commits(store, project)
+    return is_imported and has_commits(store, project)
 
 
 def backlog(store: StoreClient, project: Project) -> Backlog:

@@ -17,7 +17,7 @@ from memorygraph.models.ledgers import PURGED, Ledger
 from memorygraph.models.records import Change, Memory, Relationship
 from memorygraph.models.sources import NEW, HistoryReport, Line, ListCommits
 from memorygraph.operations.runtime.calls import StoreClient, call
-from memorygraph.operations.sources import list_commits
+from memorygraph.operations.sources import has_commits, list_commits
 from memorygraph.repository import checkouts, log
 from memorygraph.repository.git import Git
 from memorygraph.repository.projects import Project
@@ -62,10 +62,6 @@ def bring_in(
         raise ValidationError(f"{folder} is not a folder in a Git repository. Name one that is.")
     with _one_at_a_time:
         return _bring_in(store, project, Git(project.root), options, progress)
-
-
-def has_commits(store: StoreClient, project: Project) -> bool:
-    return bool(call(store, list_commits, ListCommits(projects=project.names, limit=1)).commits)
 
 
 def _bring_in(

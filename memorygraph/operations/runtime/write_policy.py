@@ -29,9 +29,8 @@ def admitted(reader: Reader, caller: Caller, asked: Change) -> Change:
     ends = [end for link in asked.links for end in link.ends]
     stored = reader.memories([*asked.possibly_stored, *ends])
     if caller.tenant:
-        new = {memory.id for memory in asked.memories}.intersection(asked.possibly_stored) - {
-            *stored
-        }
+        new = set(asked.possibly_stored) - stored.keys()
+        new &= {memory.id for memory in asked.memories}
         if reader.seeing(None).titles([], also=new):
             raise AccessError("One of these ids is of a memory that you can no longer see.")
     change, versions = asked.emptied(), asked.versions_by_memory()
