@@ -11,8 +11,8 @@ UV = .venv/bin/uv
 PYTEST = -m pytest --numprocesses 2
 # The release of Neo4j to test on. Those of 2025 and later need Java 21, which JAVA_HOME may name.
 NEO4J ?= 5.26.30
-# The commit of release 1.0.0.
-RELEASED = 377ab03
+# The commits of releases 1.0.0 and 1.1.0.
+RELEASED = .tools/release-377ab03/ready .tools/release-1221cc3/ready
 
 .PHONY: demo test test-slow test-engines test-neo4j test-sdk test-clients test-windows lint docs \
 	bench bench-engines soak fuzz lock neo4j
@@ -23,7 +23,7 @@ demo: .venv/ready
 test: .venv/ready .tools/model .tools/original/ready
 	.venv/bin/python $(PYTEST) $(ARGS)
 
-test-slow: .venv/ready .tools/model .tools/original/ready .tools/released/ready .tools/git/ready
+test-slow: .venv/ready .tools/model .tools/original/ready $(RELEASED) .tools/git/ready
 	.venv/bin/python $(PYTEST) -m slow $(ARGS)
 
 # FalkorDBLite runs the same queries as FalkorDB, so it gets only the tests of storing and locking.
@@ -64,6 +64,7 @@ lint: .venv/ready
 bench: .venv/ready
 	@test -n "$(DATA)" || { echo "Name the evaluation sets: make bench DATA=folder"; exit 2; }
 	.venv/bin/python -m scripts.bench "$(DATA)" $(ARGS)
+	.venv/bin/python -m scripts.generate
 
 bench-engines: .tools/engines/ready neo4j
 	.tools/engines/bin/python -m scripts.bench "$(DATA)" --parts engines neo4j-scale $(ARGS)
@@ -93,10 +94,10 @@ lock: .venv/ready
 	$(UV) pip install --quiet --python .tools/original memorygraphMCP==0.12.4 'mcp<2' httpx
 	touch $@
 
-.tools/released/ready: | .venv/ready
-	$(UV) venv --quiet --clear --python .venv/bin/python .tools/released
-	$(UV) pip install --quiet --compile-bytecode --python .tools/released \
-		"memorygraph @ git+file://$(CURDIR)@$$(git rev-parse $(RELEASED))"
+.tools/release-%/ready: | .venv/ready
+	$(UV) venv --quiet --clear --python .venv/bin/python $(@D)
+	$(UV) pip install --quiet --compile-bytecode --python $(@D) \
+		"memorygraph @ git+file://$(CURDIR)@$$(git rev-parse $*)"
 	touch $@
 
 .tools/engines/ready: requirements.lock pyproject.toml | .venv/ready

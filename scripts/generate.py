@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -14,7 +15,7 @@ from memorygraph.interfaces.http import rest as routes
 from memorygraph.interfaces.mcp import quick, tools
 from memorygraph.interfaces.mcp.listing import listing
 from memorygraph.models import MemoryType, RelationshipType, rest
-from scripts import mcp_answers
+from scripts import headlines, mcp_answers
 from scripts.pages import DOCS, rewrite, table
 
 
@@ -30,7 +31,7 @@ def commands(
 
 
 def files() -> dict[Path, str]:
-    helps = (f"## {c.command_path}\n\n```text\n{c.get_help()}\n```" for c in commands())
+    helps = map(_help, commands())
     views = ([v.method, f"`{v.path}`", v.summary, f"`{v.operation}`"] for v in routes.VIEWS)
     sections = {
         "cli": "\n\n".join(helps),
@@ -41,7 +42,9 @@ def files() -> dict[Path, str]:
             ([d.subject, f"`{d.neo4j}`", f"`{d.ladybug}`"] for d in DIFFERENCES),
         ),
     }
-    pages = (DOCS / name for name in ("cli.md", "tools.md", "server.md", "shell.md"))
+    sections |= headlines.sections()
+    names = ("reference/cli.md", "reference/tools.md", "guides/server.md", "guides/shell.md")
+    pages = [DOCS.parent / "README.md", *(DOCS / name for name in names)]
     made = {page: rewrite(page.read_text(encoding="utf-8"), sections) for page in pages}
     _, imports, models = inspect.getsource(rest).split("\n\n", 2)
     head = '"""The wire models. `make docs` generates this file from the server\'s."""'
@@ -51,6 +54,18 @@ def files() -> dict[Path, str]:
         DOCS.parent / "sdk/memorygraphsdk/models.py": source,
         quick.ANSWERS: mcp_answers.recorded(),
     }
+
+
+def _help(context: click.Context) -> str:
+    """A command's help, without the lines that every command has, and with its filters in short."""
+    text = re.sub(r"\n  -h, --help .*|Options:(?=\n  -h)", "", context.get_help())
+    text = re.sub(r"\n  --json +Print the result as JSON.", "\n  --json", text)
+    if context.command.name != "list":
+        filters = r"\n  --(where-)?project NAME +Only this.*?stored before this time\."
+        text = re.sub(
+            filters, r"\n  --\1project, --\1type and the other filters of `list`", text, flags=re.S
+        )
+    return f"## {context.command_path}\n\n```text\n{text.strip()}\n```"
 
 
 def _tool(tool: dict) -> str:

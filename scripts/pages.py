@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
+BENCHMARKS = DOCS / "internals/benchmarks.md"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -24,8 +25,16 @@ def rewrite(page: str, sections: Mapping[str, str]) -> str:
     return re.sub(r"<!-- ([\w-]+) -->\n.*?<!-- end -->", filled, page, flags=re.DOTALL)
 
 
-def publish(name: str, sections: Mapping[str, str]) -> None:
-    """Print sections, and put them in a page of the manual."""
+def rows(section: str) -> list[dict[str, str]]:
+    """Read one of the benchmarks' tables back, each row by the names of its columns."""
+    text = BENCHMARKS.read_text(encoding="utf-8").partition(f"<!-- {section} -->")[2]
+    lines = [line for line in text.partition("<!-- end -->")[0].splitlines() if line[:1] == "|"]
+    header, _, *body = ([cell.strip() for cell in line[1:-1].split("|")] for line in lines)
+    return [dict(zip(header, row, strict=True)) for row in body]
+
+
+def publish(sections: Mapping[str, str]) -> None:
+    """Print sections, and put them in the benchmarks' page."""
     print("\n\n".join(sections.values()))
-    page = DOCS / name
-    page.write_text(rewrite(page.read_text(encoding="utf-8"), sections), encoding="utf-8")
+    page = rewrite(BENCHMARKS.read_text(encoding="utf-8"), sections)
+    BENCHMARKS.write_text(page, encoding="utf-8")

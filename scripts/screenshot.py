@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from scripts.pages import DOCS
 
 
-def main(scheme: str = "light", path: str = str(DOCS / "explorer.png")) -> None:
+def main(scheme: str = "light", path: str = str(DOCS / "guides/explorer.png")) -> None:
     with TemporaryDirectory() as home, sync_playwright() as playwright:
         env = {"HOME": home, "PATH": os.defpath, "MEMORY_EMBEDDINGS": "off"}
         command = [sys.executable, "-m", "memorygraph"]

@@ -130,7 +130,7 @@ def main() -> None:
         ),
         "File, and a freshly imported one": "{size:.0f} MB, {fresh:.0f} MB".format(**found),
     }
-    pages.publish("safety.md", {"soak": pages.table(["Measure", "Result"], rows.items())})
+    pages.publish({"soak": pages.table(["Measure", "Result"], rows.items())})
     has_grown = found["size"] > 3 * found["fresh"] or found["late"] > 1.25 * found["early"]
     raise SystemExit(bool(found["faults"]) or has_grown)
 

@@ -12,7 +12,7 @@ import yaml
 from memorygraph import settings
 from tests.support import COMMAND, ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*/*.md"))]
 # Blocks marked `shell` need a server, a client or a file of the reader's own.
 EXAMPLES = {
     page.name: blocks
@@ -33,10 +33,17 @@ def test_the_examples_of_a_page_run_in_an_empty_home(home, page):
         assert done.returncode == 0, done.stderr
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_links_lead_somewhere_and_every_variable_is_documented():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), (page, target)
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            assert not anchor or anchor in anchors(target), (page, path, anchor)
     source = "".join(file.read_text() for file in (ROOT / "memorygraph").rglob("*.py"))
     manual = "".join(page.read_text() for page in PAGES)
     assert {

@@ -1,4 +1,4 @@
-"""Upgrading from release 1.0.0 itself, which make installs from this repository's history."""
+"""Upgrading from the earlier releases themselves, which make installs from this repository's history."""
 
 import json
 import shlex
@@ -6,18 +6,22 @@ import subprocess
 
 import pytest
 
-from tests.repositories import git
+from memorygraph.agents import clients
+from tests.repositories import change, commit, git, repository, write
 from tests.support import COMMAND, Remote, ask, has_all, id_in, serving, tool_path
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
-def installed(home):
+LATEST_ONLY = pytest.mark.parametrize("installed", ["1221cc3"], indirect=True)
+
+
+@pytest.fixture(params=["377ab03", "1221cc3"])
+def installed(home, request):
     """The command at a path that stays the same, as it does when a package is upgraded."""
     link = home.path / "bin/memorygraph"
     link.parent.mkdir()
-    link.symlink_to(tool_path("released") / "bin/memorygraph")
+    link.symlink_to(tool_path(f"release-{request.param}") / "bin/memorygraph")
     return link
 
 
@@ -90,10 +94,72 @@ def test_the_hooks_that_it_set_up_still_answer_and_setup_makes_no_second_entry(h
     home.health()
     event = {"hook_event_name": "SessionStart", "session_id": "a", "cwd": str(home.project)}
     arguments = shlex.split(hook["command"])[1:]
-    assert "staging flag" in run(home, installed, *arguments, stdin=json.dumps(event))
+    advice = "memorygraph setup claude-code --scope user"
+    first, second = (
+        run(home, installed, *arguments, stdin=json.dumps(event | {"session_id": conversation}))
+        for conversation in "ab"
+    )
+    assert ["staging flag" in said for said in (first, second)] == [True, True]
+    assert [advice in said for said in (first, second)] == [True, False]
+    assert advice in home.run("doctor", code=1).stdout
 
     home.run("setup", "claude-code", "--yes")
+    assert advice not in home.run("doctor", code=None).stdout
     assert len(hooks_at_start()) == 1
     assert list(json.loads((home.path / ".claude.json").read_text())["mcpServers"]) == [
         "memorygraph"
     ]
+
+
+@LATEST_ONLY
+def test_each_client_whose_hooks_setup_would_change_is_named(home, installed):
+    names = ["claude-code", "codex", "gemini", "opencode", "cursor", "copilot"]
+    repository(home.project)
+    for name in names:
+        run(home, installed, "setup", name, "--scope", "project", "--yes")
+    upgrade(installed)
+
+    def hooks():
+        files = {name: clients.named(name).project_places(home.project).hooks for name in names}
+        return {name: file.read_text() for name, file in files.items()}
+
+    def named():
+        findings = home.json("doctor", code=None)["findings"]
+        return {each["part"].split()[0] for each in findings if "its hooks" in each["state"]}
+
+    before, outdated = hooks(), named()
+    for name in names:
+        home.run("setup", name, "--scope", "project", "--yes")
+    changed = {name for name, text in hooks().items() if text != before[name]}
+    # VS Code shares its hooks with Copilot CLI.
+    assert outdated - {"vscode"} == changed >= {"claude-code"}
+    assert named() == set()
+
+
+@LATEST_ONLY
+def test_what_was_imported_shared_and_deleted_stays_so(home, installed):
+    repo = repository(home.project, {"AGENTS.md": "# Tests\nRun make.\n\n# Style\nUse tabs.\n"})
+    for subject in ("Fix the leak in the pool", "Fix the crash in the pool"):
+        change(repo, subject)
+    run(home, installed, "import", "--git")
+    run(home, installed, "import", ".")
+    for text in ("Pin httpx below 0.28", "Deploy on Mondays"):
+        run(home, installed, "store", text)
+    share = ("export", "--format", "markdown", "--project", ".", "--output", "memory")
+    run(home, installed, *share)
+    commit(repo)
+    for words in ("crash", "tabs", "Mondays"):
+        run(home, installed, "forget", words, "--yes")
+    before = {memory["id"] for memory in exported(home, installed)["memories"]}
+    assert len(before) == 3
+
+    upgrade(installed)
+    (shared,) = repo.glob("memory/pin-*.md")
+    write(repo, {shared: shared.read_text().replace("0.28", "0.29")})
+    for source in ("--git", ".", "memory"):
+        home.run("import", source)
+    after = exported(home, installed)["memories"]
+    assert {memory["id"] for memory in after} == before
+    assert "Pin httpx below 0.29" in [memory["content"] for memory in after]
+    home.run(*share)
+    assert list(repo.glob("memory/*.md")) == [shared]

@@ -165,6 +165,15 @@ class AgentClient(ABC):
             hook_entries.unregister(document, event, _OUR_HOOK)
         return document.text
 
+    def has_old_hooks(self, text: str) -> bool:
+        """Whether it has hooks of ours, and they miss some of the events or tools that matter."""
+        document = JsonDocument(text)
+        found = {event: hook_entries.matchers(document, event, _OUR_HOOK) for event in self.events}
+        lacking = (
+            event for event, wanted in self.events.items() if not found[event] & {wanted, ""}
+        )
+        return any(found.values()) and any(lacking)
+
     def hook_entry(self, event: str, launch: Launch) -> Json:
         """What goes into an event's list: a group of one hook."""
         return {"hooks": [{"type": "command"} | self.hook(event, launch)]}

@@ -31,6 +31,14 @@ def unregister(document: JsonDocument, event: str, ours: re.Pattern[str]) -> Non
         _take_out(document, place)
 
 
+def matchers(document: JsonDocument, event: str, ours: re.Pattern[str]) -> set[str]:
+    """For which tools our hooks of an event run. A blank is for all, or for the person's choice."""
+    return {
+        str(document.get(*place[:3], "matcher") or "") if _is_alone(document, place) else ""
+        for place in _find(document, event, ours)
+    }
+
+
 def _find(document: JsonDocument, event: str, ours: re.Pattern[str]) -> list[Place]:
     places: list[Place] = []
     for outer in range(len(document.get("hooks", event) or [])):

@@ -5,13 +5,17 @@ import os
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from memorygraph import __version__
 from memorygraph.agents import DEFAULT_CLIENT, clients
 from memorygraph.agents.events import Event, clean, text_in
-from memorygraph.hooks import guard, history, imported_files, notes, opening, tool_calls
+from memorygraph.agents.setup import outdated
+from memorygraph.disk import make_private_dir
+from memorygraph.hooks import guard, history, imported_files, notes, opening, told, tool_calls
 from memorygraph.hooks.capture import background, prompts
 from memorygraph.models.projects import AboutProject
 from memorygraph.models.requests import Nothing
@@ -24,6 +28,7 @@ from memorygraph.replies import wording
 from memorygraph.repository import recognising
 from memorygraph.settings import HookSettings
 from memorygraph.text.decoding import decode
+from memorygraph.text.digests import digest
 
 # Codex cuts what has over 10,000 bytes, and Claude Code what has as many characters.
 MAX_BYTES = 9800
@@ -44,9 +49,11 @@ def answer(window: Window, arguments: Mapping[str, Any], chosen: HookSettings) -
     event = read(said, flags, os.fsdecode(bytes.fromhex(arguments["folder"])))
     if not event or not chosen.are_on or _is_echo(event, flags):
         return b""
-    text = handle(window.in_conversation(event.conversation, event.folder), event, chosen)
+    window = window.in_conversation(event.conversation, event.folder)
+    text = handle(window, event, chosen)
     if not text or event.kind in ("compact", "end") or event.is_extra_turn:
         return b""
+    told.record(window.settings.home, window.project.name, event, text)
     client = clients.named(event.client)
     reply = client.deny(text) if event.kind == "intent" else client.reply(said, event, text)
     return json.dumps(reply).encode() + b"\n"
@@ -87,7 +94,8 @@ def handle(window: Window, event: Event, chosen: HookSettings) -> str:
     parts = [notes.for_event(window, event)]
     if event.kind == "start":
         parts.append(opening.text(window, event, handoffs, chosen.briefing_size))
-        parts.append(_rename_hint(window) if chosen.briefing_size != 0 else "")
+        if chosen.briefing_size != 0:
+            parts += [_rename_hint(window), _setup_hint(window, event)]
         imported_files.refresh_later(window)
         history.catch_up_later(window)
     elif event.kind == "prompt":
@@ -111,6 +119,22 @@ def _rename_hint(window: Window) -> str:
     known = call(window, list_projects, Nothing()).projects
     hint = recognising.rename_hint(window.project, known)
     return hint and f"MemoryGraph, for the user: {wording.line(hint, 600)}"
+
+
+def _setup_hint(window: Window, event: Event) -> str:
+    """A line for the first conversation that begins with the hooks of an earlier release."""
+    client = clients.named(event.client)
+    for scope, file in outdated.hook_files(client, window.project.root if window.project else None):
+        marker = window.settings.home / "notices" / digest([str(file), __version__])
+        # It exists already, or the disk is full and the line would never end.
+        with suppress(OSError):
+            make_private_dir(marker.parent)
+            marker.touch(exist_ok=False)
+            return (
+                f"MemoryGraph, for the user: {outdated.CONSEQUENCE} Run "
+                f"`memorygraph setup {client.name} --scope {scope}`, and restart the client."
+            )
+    return ""
 
 
 def _is_echo(event: Event, flags: str) -> bool:

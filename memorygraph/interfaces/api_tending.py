@@ -6,7 +6,6 @@ from typing import Any
 
 from memorygraph.models.projects import ProjectList, ProjectSummary
 from memorygraph.models.records import Memory
-from memorygraph.models.requests import Edit
 from memorygraph.models.tending import (
     CountMemories,
     Counts,
@@ -34,7 +33,6 @@ class Tending(ABC):
 
     async def edit_memories(self, changes: Mapping[str, Any], **filters: Any) -> int:
         """Make one edit to every memory that passes the filters, and tell how many changed."""
-        Edit.refuse_unknown(changes)
         return await self._in_parts("edit_memories", changes=changes, **filters)
 
     async def delete_memories(self, **filters: Any) -> int:

@@ -164,6 +164,8 @@ class StoreMemory(Request):
     summary: Summary | None = None
     tags: Tags = []
     importance: Unit = 0.5
+    confidence: Unit = 0.8
+    no_project: bool = Field(False, description="It belongs to no project, not the caller's")
     context: Context | None = Field(
         None, description="project_path, files_involved, languages, frameworks"
     )
@@ -203,9 +205,11 @@ class Edit(Request):
     add_tags: Tags = []
     remove_tags: Tags = []
     importance: Unit | None = None
+    confidence: Unit | None = None
     type: Annotated[AnyMemoryType | None, WithJsonSchema({"type": "string"})] = None
     context: Context | None = None
     project: Path | None = None
+    no_project: bool | None = Field(None, description="Takes it out of its project")
     scope: Scope | None = None
     pinned: bool | None = None
     forbids: Commands | None = None
@@ -325,6 +329,8 @@ class GetBriefing(RecentActivity, Unasked):
     as_of: Instant | None = None
     # The most bytes that its text may have.
     size: Count | None = None
+    # The most memories that each of its lists has.
+    limit: Limit = DEFAULT_LIMIT
 
 
 class NotesOnText(Unasked):
@@ -354,6 +360,8 @@ class GetStory(Request):
     """`files` are the names of one file. With `commit_keys`, no other commit is told."""
 
     files: Paths
+    project: Path | None = Field(None, description="By default the caller's")
+    as_of: Instant | None = None
     commit_keys: Annotated[list[Id], SHORT_LIST] | None = None
     limit: Limit = 12
 

@@ -85,6 +85,8 @@ class Detail(Linked, WithWarnings):
     links: list[Relationship] = []
     ended_links: list[Relationship] = []
     versions: list[Version] = []
+    # The commands that it forbids, as they were given or as its text names them.
+    forbids: list[str] = []
 
 
 class Hit(Result):

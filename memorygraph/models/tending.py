@@ -1,6 +1,7 @@
 """The arguments and answers of the operations with which people tend their memory."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -18,13 +19,14 @@ Projects = Annotated[list[Path], LOOSE_LIST, SHORT_LIST]
 class Selection(Request):
     """Some memories. Every filter that is given must hold."""
 
-    words: Query = Field("", description="Each must be in the title, content, summary or tags")
+    words: Query = Field("", description="Each must be in its text, tags, files or commit's hash")
     projects: Projects = Field([], description="Names, as the list of projects gives them")
     memory_types: MemoryTypes = []
     tags: Tags = Field([], description="Any of these")
     all_tags: Tags = Field([], description="All of these")
     source: Path | None = Field(None, description="file, commit, conversation, none, or a name")
     state: Annotated[State, LOWER] | None = None
+    solved: bool | None = Field(None, description="Tasks, problems and errors that are, or are not")
     scope: Scope | None = None
     pinned: bool | None = None
     has_files: bool | None = None
@@ -33,6 +35,7 @@ class Selection(Request):
 
 
 class CountMemories(Selection):
+    ids: Ids = Field([], description="Any of these whole ids")
     as_of: Instant | None = Field(None, description="The memories and their states at this time")
 
 
@@ -48,6 +51,8 @@ class Listing(WithWarnings):
 
     memories: list[Memory]
     states: dict[str, State]
+    # The ids of its tasks, problems and errors that something solves.
+    solved: list[str] = []
     total: int
     offset: int
 
@@ -74,6 +79,12 @@ class InParts(Selection):
 class EditMemories(InParts):
     changes: Edit
 
+    @classmethod
+    def refuse_unknown(cls, arguments: Mapping[str, Any]) -> None:
+        super().refuse_unknown(arguments)
+        if isinstance(changes := arguments.get("changes"), Mapping):
+            Edit.refuse_unknown(changes)
+
 
 class Changed(Result):
     """`refused` counts the memories that only their author, or an admin, may change like this."""
@@ -81,6 +92,27 @@ class Changed(Result):
     changed: int = 0
     refused: int = 0
     next: str | None = None
+
+
+class ListRules(Request):
+    project: Path | None = Field(None, description="A path; default the current project; * for all")
+    as_of: Instant | None = None
+
+
+class StandingRule(Result):
+    """A rule stops the commands that it `forbids` only if it was stored or confirmed on purpose."""
+
+    memory: Memory
+    forbids: list[str]
+    is_confirmed: bool
+    # By the id of each rule that it is against, how the two disagree.
+    conflicts: dict[str, str]
+
+
+class Rules(WithWarnings):
+    """Those that a person gave come first, the latest first."""
+
+    rules: list[StandingRule]
 
 
 class MergeMemories(Request):
@@ -113,6 +145,7 @@ class ReviewFinding(Result):
     reason: str
     score: float
     memories: list[Excerpt]
+    is_dismissed: bool = False
 
 
 class Review(Result):
@@ -128,6 +161,7 @@ class Review(Result):
 class DismissFinding(Request):
     ids: Annotated[Ids, Field(min_length=1, max_length=2)]
     kind: FindingKind | None = Field(None, description="Needed only for a secret")
+    undo: bool = Field(False, description="Take the dismissal back")
 
 
 class RedactMemories(Request):
@@ -168,7 +202,13 @@ class Logged(Result):
     links: int
     subject: Named | None = None
     fields: list[str] = []
+    # What it did, as a sentence.
+    summary: str = ""
     is_undone: bool
+
+    @property
+    def is_one_link(self) -> bool:
+        return self.links == 1 and not (self.stored or self.edited or self.deleted)
 
 
 class Log(Result):

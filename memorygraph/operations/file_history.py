@@ -18,7 +18,8 @@ CONSIDERED = 1000
 @read(uses="keywords")
 def story_of_file(context: Context, request: GetStory) -> Story:
     """Tell what was stored on purpose about a file, and the commits there that matter most."""
-    reader, project = context.reader, context.caller.project
+    reader = context.reader.living_at(request.as_of)
+    project = context.caller.named_project or context.caller.project
     names = files.spellings(request.files, project)
     curated = Filter(in_scope_of=project.scope, is_captured=False)
     stored = files.about(reader, names, curated, CONSIDERED)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from memorygraph.errors import AccessError, ValidationError
+from memorygraph.models.kinds import SOLVING, TROUBLES, MemoryType
 from memorygraph.models.records import Change, Memory
 from memorygraph.models.tending import (
     Changed,
@@ -26,13 +27,16 @@ PART = 500
 def list_memories(context: Context, request: ListMemories) -> Listing:
     """List the memories that pass some filters, a page at a time."""
     reader = context.reader.living_at(request.as_of)
-    selected = Selected(reader, request)
-    ids = selected.page(request.sort, request.reverse, request.offset, request.limit)
+    selected = Selected(reader, request, request.ids)
+    ids, total = selected.page(request.sort, request.reverse, request.offset, request.limit)
     memories = list(reader.memories(ids).values())
+    solvable = [memory.id for memory in memories if memory.type in (*TROUBLES, MemoryType.TASK)]
+    solved = {step.to_memory_id for step in reader.steps_at(solvable, SOLVING)}
     return Listing(
         memories=memories,
         states=reader.states([memory.id for memory in memories]),
-        total=selected.count(),
+        solved=[key for key in solvable if key in solved],
+        total=total,
         offset=request.offset,
     )
 
@@ -40,7 +44,7 @@ def list_memories(context: Context, request: ListMemories) -> Listing:
 @read()
 def count_memories(context: Context, request: CountMemories) -> Counts:
     """Count the memories that pass some filters, by project, type, tag, source and state."""
-    return Selected(context.reader.living_at(request.as_of), request).counts()
+    return Selected(context.reader.living_at(request.as_of), request, request.ids).counts()
 
 
 @write(in_parts=True)

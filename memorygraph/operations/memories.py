@@ -48,7 +48,10 @@ def store_memory(context: Context, request: StoreMemory) -> Plan:
     """Store a memory with its links. One that is there already is not stored again."""
     reader = context.reader
     now = reader.now
-    memory = _placed(_drafted(request, now), context.caller)
+    caller = context.caller
+    if request.no_project:
+        caller = caller.model_copy(update={"project": Project()})
+    memory = _placed(_drafted(request, now), caller)
     update.check_period(memory)
     twin = _twin(context, memory, is_dated=request.valid_from is not None)
     change = Change.adding(memory)
@@ -172,7 +175,7 @@ def _stopped(memory: Memory) -> list[str]:
 
 
 def _drafted(request: StoreMemory, now: datetime) -> Memory:
-    given = {"type", "content", "tags", "importance", "valid_until", "scope", "pinned"}
+    given = set("type content tags importance confidence valid_until scope pinned".split())
     return Memory(
         **request.model_dump(include=given),
         id=str(uuid.uuid4()),

@@ -18,7 +18,6 @@ from memorygraph.store.activity import Listed, Scope
 from memorygraph.store.reader import Reader
 
 LISTED = 10
-BRIEFED = 20
 ALWAYS = 100
 RULES = 40
 ALL_PROJECTS = "*"
@@ -37,43 +36,33 @@ class _Lists:
         scope: Scope,
         unmerged: Sequence[str] = (),
     ) -> None:
-        self._reader, self._unmerged, self.scope = reader, unmerged, scope
+        self._reader = reader
         self.since = request.since or reader.now - timedelta(days=request.days)
+        self._standing = activity.Standing(reader, scope, self.since, unmerged)
 
     def memories(self, ids: list[str], limit: int = LISTED) -> list[Memory]:
         return list(self._reader.memories(ids[:limit]).values())
 
     def standing(
-        self,
-        types: Collection[MemoryType],
-        limit: int,
-        since: datetime | None = None,
-        always: bool | None = None,
+        self, types: Collection[MemoryType], limit: int, *, recent: bool = False
     ) -> Listed:
         """Those that are not retired, replaced or, if troubles or tasks, solved. Newest first."""
         closing = REPLACING | SOLVING if types in (TROUBLES, _TASKS) else REPLACING
-        return activity.standing(
-            self._reader,
-            self.scope,
-            types,
-            closing,
-            since,
-            limit,
-            always=always,
-            unmerged=self._unmerged,
-        )
+        return self._standing.newest(types, closing, limit, recent=recent)
 
     def always(self) -> list[Memory]:
         """Those that are pinned or have the user scope."""
-        return self.memories(self.standing(_NOTES, ALWAYS, always=True).ids, ALWAYS)
+        return self.memories(
+            self._standing.newest(_NOTES, REPLACING, ALWAYS, always=True).ids, ALWAYS
+        )
 
 
-def _project(caller: Caller, request: requests.RecentActivity) -> Project | None:
+def project_asked(caller: Caller, name: str | None) -> Project | None:
     """The project that a request asks about. None stands for all projects."""
-    if request.project == ALL_PROJECTS:
+    if name == ALL_PROJECTS:
         return None
-    if request.project:
-        return caller.named_project or Project(request.project, (), request.project)
+    if name:
+        return caller.named_project or Project(name, (), name)
     return caller.project
 
 
@@ -81,16 +70,16 @@ def _project(caller: Caller, request: requests.RecentActivity) -> Project | None
 def briefing(context: Context, request: requests.GetBriefing) -> Briefing:
     """Tell what a conversation should begin with."""
     reader = context.reader.living_at(request.as_of)
-    asked = _project(context.caller, request)
+    asked = project_asked(context.caller, request.project)
     scope = Scope(None if asked is None else asked.scope)
     project = _Lists(reader, request, scope, request.unmerged)
     always = project.always()
     lists = {
-        "tasks": project.standing(_TASKS, BRIEFED),
-        "decisions": project.standing([MemoryType.DECISION], BRIEFED),
-        "problems": project.standing(TROUBLES, BRIEFED),
+        "tasks": project.standing(_TASKS, request.limit),
+        "decisions": project.standing([MemoryType.DECISION], request.limit),
+        "problems": project.standing(TROUBLES, request.limit),
     }
-    others = project.standing(_NEWS, BRIEFED, project.since)
+    others = project.standing(_NEWS, request.limit, recent=True)
     edited = [
         memory.id
         for memory in project.memories(activity.edited(reader, scope, project.since, limit=3))
@@ -109,10 +98,10 @@ def briefing(context: Context, request: requests.GetBriefing) -> Briefing:
         project=asked.folder if asked else None,
         pinned=[memory for memory in always if memory.pinned],
         size=request.size,
-        rules=standing[:RULES],
+        rules=standing[: max(RULES, request.limit)],
         preferences=[m for m in always if not m.pinned and m.id not in rule_ids],
         counts=counts | {"rules": len(standing)},
-        **{name: project.memories(ids, BRIEFED) for name, ids in untold.items()},
+        **{name: project.memories(ids, request.limit) for name, ids in untold.items()},
     )
 
 
@@ -120,11 +109,11 @@ def briefing(context: Context, request: requests.GetBriefing) -> Briefing:
 def get_recent_activity(context: Context, request: requests.RecentActivity) -> Activity:
     """List open problems, recent decisions and what changed."""
     reader = context.reader
-    asked = _project(context.caller, request)
+    asked = project_asked(context.caller, request.project)
     scope = Scope(asked.scope if asked else None, unassigned=not request.project)
     project = _Lists(reader, request, scope)
     since, tasks = project.since, project.standing(_TASKS, LISTED)
-    unresolved = project.standing(TROUBLES, LISTED, since)
+    unresolved = project.standing(TROUBLES, LISTED, recent=True)
     ever = project.standing(TROUBLES, unresolved.total + LISTED)
     counts = activity.counts_by_type(reader, scope, since)
     found = Activity(
@@ -138,7 +127,9 @@ def get_recent_activity(context: Context, request: requests.RecentActivity) -> A
         unresolved_count=unresolved.total,
         unresolved_problems=project.memories(unresolved.ids),
         older_problems=project.memories(ever.ids[unresolved.total :]),
-        decisions=project.memories(project.standing([MemoryType.DECISION], LISTED, since).ids),
+        decisions=project.memories(
+            project.standing([MemoryType.DECISION], LISTED, recent=True).ids
+        ),
         edited_memories=project.memories(activity.edited(reader, scope, since, LISTED)),
         pinned=[memory for memory in project.always() if memory.pinned],
         open_tasks=project.memories(tasks.ids),

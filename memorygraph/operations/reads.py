@@ -10,6 +10,7 @@ from memorygraph.operations import links, recalling
 from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import read
 from memorygraph.replies import hits, records
+from memorygraph.rules import recognising
 from memorygraph.search import exact, files, filters
 from memorygraph.search.recall import Recall
 from memorygraph.store import activity, search
@@ -61,7 +62,7 @@ def get_memory(context: Context, request: requests.GetMemory) -> Detail:
     """Read one memory in full."""
     reader = _at_time(context, request)
     memory = reader.memory(request.memory_id)
-    detail = Detail(memory=memory)
+    detail = Detail(memory=memory, forbids=recognising.forbidden(memory))
     if request.include_relationships or request.include_history:
         detail.links = reader.links_at([memory.id])
     if request.include_history:

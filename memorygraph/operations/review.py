@@ -52,8 +52,15 @@ def review(context: Context, request: ReviewMemories) -> Review:
 
     reader = context.reader
     projects = context.caller.project.scope if request.here else request.projects
-    dismissed = {} if request.with_dismissed else reader.settings(_prefix(context))
-    findings = _secrets(context, projects or None, dismissed) if context.caller.redacts else []
+    dismissed = reader.settings(_prefix(context))
+
+    def offered(found: Iterable[tuple[str, ReviewFinding]]) -> Iterator[ReviewFinding]:
+        for setting, finding in found:
+            finding.is_dismissed = setting in dismissed
+            if request.with_dismissed or not finding.is_dismissed:
+                yield finding
+
+    findings = list(offered(_secrets(context, projects or None))) if context.caller.redacts else []
     # Any other finding would quote the secret.
     with_secrets = {finding.ids[0] for finding in findings}
     current = queries.outlines(reader, projects or None)
@@ -77,11 +84,10 @@ def review(context: Context, request: ReviewMemories) -> Review:
     ]
     captured = list(filter(recognising.awaits_confirmation, standing))
     found += [([Outline.of(rule)], "rule", _CAPTURED, 0) for rule in captured]
-    findings += [_finding(*each) for each in found if _name(context, each[0]) not in dismissed]
     for outline in outlines:
-        reason = _staleness(outline, request.changed.get(outline.id), solved, reader.now)
-        if reason and _name(context, [outline]) not in dismissed:
-            findings.append(_finding([outline], "stale", reason, 0))
+        if reason := _staleness(outline, request.changed.get(outline.id), solved, reader.now):
+            found.append(([outline], "stale", reason, 0))
+    findings += offered((_name(context, each[0]), _finding(*each)) for each in found)
     return Review(
         findings=findings[: request.limit],
         total=len(findings),
@@ -94,24 +100,23 @@ def review(context: Context, request: ReviewMemories) -> Review:
 def dismiss_finding(context: Context, request: DismissFinding) -> tuple[Change, Result]:
     """Leave a finding out of the caller's reviews: a pair for good, a stale note until edited."""
     memories = [context.reader.memory(key) for key in request.ids]
+    names = [_name(context, list(map(Outline.of, memories)))]
     if request.kind == "secret":
-        return Change(settings={_secret_name(context, m): "yes" for m in memories}), Result()
-    return Change(settings={_name(context, list(map(Outline.of, memories))): "yes"}), Result()
+        names = [_secret_name(context, memory) for memory in memories]
+    return Change(settings=dict.fromkeys(names, "" if request.undo else "yes")), Result()
 
 
 def _secrets(
-    context: Context, projects: Sequence[str] | None, dismissed: Collection[str]
-) -> list[ReviewFinding]:
-    """The memories that hold what would be redacted if it were stored today."""
-    reader, findings = context.reader, []
-    ids = queries.ids_in(reader, projects)
+    context: Context, projects: Sequence[str] | None
+) -> Iterator[tuple[str, ReviewFinding]]:
+    """The memories that hold what would be redacted today, each with its dismissal's setting."""
+    ids = queries.ids_in(context.reader, projects)
     for start in range(0, len(ids), PAGE):
-        records = paging.page(reader, ids[start : start + PAGE]).records
+        records = paging.page(context.reader, ids[start : start + PAGE]).records
         kinds = redacting.kinds_by_memory(records)
         for memory in records.memories:
-            if memory.id in kinds and _secret_name(context, memory) not in dismissed:
-                findings.append(_secret_finding(memory, kinds[memory.id]))
-    return findings
+            if memory.id in kinds:
+                yield _secret_name(context, memory), _secret_finding(memory, kinds[memory.id])
 
 
 def _secret_finding(memory: Memory, kinds: list[str]) -> ReviewFinding:

@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Iterable
 
-from memorygraph.backup import restoring
 from memorygraph.errors import AccessError, NotFoundError
-from memorygraph.models.changes import LinkEnd, LinkStep, MemoryStep, Touched, Unfinished, Write
+from memorygraph.models.changes import LinkEnd, LinkStep, MemoryStep, Touched, Unfinished
 from memorygraph.models.records import Change, Memory, Relationship, Version
 from memorygraph.models.results import Named
 from memorygraph.models.tending import ChooseChanges, ListChanges, Log, Logged, Undone
+from memorygraph.operations import change_log
 from memorygraph.operations.runtime import ids, ownership
 from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import all_operations, read, write
 from memorygraph.operations.update import edit
 from memorygraph.replies import wording
-from memorygraph.store import changes, removals
+from memorygraph.store import changes
 from memorygraph.store.changes import ChangeFilter
 from memorygraph.store.session import EVERYTHING
 
@@ -29,7 +29,8 @@ _INCIDENTAL = ("updated_by", "source")
 @read("writer")
 def list_changes(context: Context, request: ListChanges) -> Log:
     """List the changes of the last 30 days, the latest first."""
-    return Log(changes=_logged(context, _filter(context, request), request.limit, request.offset))
+    among = _filter(context, request)
+    return Log(changes=change_log.entries(context, among, request.limit, request.offset))
 
 
 @read("writer")
@@ -53,7 +54,7 @@ def _planned(context: Context, request: ChooseChanges) -> tuple[Change, Undone]:
     reversal = Reversal(context)
     deletions = [each.at for each in writes if each.touched.deleted]
     unfinished = changes.unfinished_since(context.reader, min(deletions)) if deletions else []
-    removed = _removed_by(context, [*writes, *unfinished])
+    removed = change_log.removed_by(context, [*writes, *unfinished])
     for each in writes:
         if each.operation in _automatic() and each.id not in removed:
             # A handoff can be taken out even if the one before it cannot be brought back.
@@ -81,19 +82,11 @@ def _chosen(context: Context, request: ChooseChanges) -> list[Logged]:
         among = among._replace(other_than=[undo.__name__, *_automatic()])
     elif not request.changes:
         among = among._replace(other_than=[undo.__name__])
-    if chosen := _logged(context, among, EVERYTHING if is_many else 1):
+    if chosen := change_log.entries(context, among, EVERYTHING if is_many else 1):
         return chosen
     raise NotFoundError(
         "There is no such change to undo. `memorygraph log` lists those of the last 30 days."
     )
-
-
-def _removed_by(context: Context, writes: list[Write]) -> dict[str, Change]:
-    """By the id of each write, the records that it deleted."""
-    writes = [each for each in writes if each.touched.has_removed]
-    if backups := context.workspace.backups:
-        return restoring.removed_by(backups, writes)
-    return removals.of(context.reader.session, [each.id for each in writes])
 
 
 def _automatic() -> list[str]:
@@ -117,42 +110,6 @@ def _filter(context: Context, request: ChooseChanges) -> ChangeFilter:
         since=request.since,
         until=request.until,
     )
-
-
-def _logged(context: Context, among: ChangeFilter, limit: int, offset: int = 0) -> list[Logged]:
-    """Summarise changes. The log itself holds no titles."""
-    reader = context.reader
-    found = changes.summaries(reader, among, limit, offset)
-    titles = reader.titles([], also=[change.subject.id for change in found if change.subject])
-    if deletions := [change.id for change in found if change.subject and change.deleted]:
-        writes, _ = changes.writes(reader, among._replace(changes=deletions), EVERYTHING)
-        for removed in _removed_by(context, writes).values():
-            titles = {memory.id: memory.title for memory in removed.memories} | titles
-    edits = [change.id for change in found if change.subject and not change.deleted]
-    fields = _edited_fields(context, among._replace(changes=edits)) if edits else {}
-    for change in found:
-        change.fields = fields.get(change.id, [])
-        if change.subject:
-            change.subject = Named(id=change.subject.id, title=titles.get(change.subject.id, ""))
-    return found
-
-
-def _edited_fields(context: Context, among: ChangeFilter) -> dict[str, list[str]]:
-    """For each change that edited one memory, the names of the fields that it changed."""
-    reader = context.reader
-    writes, _ = changes.writes(reader, among, EVERYTHING)
-    replaced = {
-        (key, step.before): write.change
-        for write in writes
-        for key, step in write.touched.memories.items()
-        if step.before
-    }
-    visible = reader.titles([], also=[key for key, _ in replaced])
-    fields = {}
-    for version in reader.versions(list(visible)):
-        if change := replaced.get((version.memory.id, version.memory.version)):
-            fields[change] = [name for name in version.changed if name != "updated_by"]
-    return fields
 
 
 def _about(touched: Touched, memory: str) -> Touched:

@@ -9,7 +9,7 @@ from memorygraph.models import limits
 from memorygraph.models.records import Change, Memory, MemoryContext, Version, title_from
 from memorygraph.models.requests import Edit
 from memorygraph.operations.runtime import ownership
-from memorygraph.operations.runtime.context import Caller, Context
+from memorygraph.operations.runtime.context import Caller, Checkout, Context
 from memorygraph.text import analysis
 
 # Two memories that differ only in these say the same.
@@ -22,7 +22,9 @@ _BOOKKEEPING: dict[str, Any] = {
 _NEVER_GIVEN = ("id", "created_at", "updated_at", "version")
 
 
-_PLAIN = set("title content summary tags importance type scope pinned forbids valid_until".split())
+_PLAIN = set(
+    "title content summary tags importance confidence type scope pinned forbids valid_until".split()
+)
 
 
 def edit(current: Memory, fields: Mapping[str, object], now: datetime) -> Change:
@@ -101,6 +103,8 @@ def check_period(memory: Memory) -> None:
 
 
 def _project(caller: Caller, current: Memory, asked: Edit) -> str | None:
+    if asked.no_project:
+        return None
     path = asked.context.project_path if asked.context else None
     has_moved = path and not (current.context and current.context.project_path == path)
     if not asked.project and not has_moved:
@@ -135,4 +139,6 @@ def _context(
     has_looked = (asked.content or confirms or has_new_files) and caller.checkout.file_digests
     if has_looked or (confirms and caller.checkout.git_branch):
         update |= dict(caller.checkout)
+    if asked.no_project and current.project:
+        update |= {"project_path": None, **dict(Checkout())}
     return old.model_copy(update=update) if update else current.context

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
 
+from memorygraph.errors import ValidationError
 from memorygraph.repository import checkouts, remotes
 from memorygraph.text.decoding import decode
 
@@ -100,6 +101,15 @@ def working_in(folder: str) -> Project:
 def name_of(path: str) -> str:
     """The project of a path in an imported record."""
     return identify(path).name
+
+
+def meant_by(given: str, names: Collection[str]) -> str | None:
+    """Find a project's name among others, by all of it or by its end."""
+    found = [name for name in names if name == given]
+    found = found or [name for name in names if name.replace("\\", "/").endswith(f"/{given}")]
+    if len(found) > 1:
+        raise ValidationError(f"{given} may be {' or '.join(found[:5])}. Give the whole name.")
+    return found[0] if found else None
 
 
 def whole_name(name: str) -> str:

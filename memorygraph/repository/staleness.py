@@ -65,13 +65,20 @@ class Staleness:
             inner = within(self._root, self._root, name)
             if inner and "*" not in name and recorded.get(name) != "":
                 with suppress(OSError, GitError):
-                    found += self._changes_to(inner, recorded)
+                    if name in recorded or memory.commit or self._has_existed(inner):
+                        found += self._changes_to(inner, recorded)
         # A commit may itself have removed some of its files.
         if memory.commit and len(found) < len(files):
             return ""
         if len(found) > CHANGES_NAMED:
             found[CHANGES_NAMED:] = [f"and {len(found) - CHANGES_NAMED} more"]
         return ", ".join(found)
+
+    def _has_existed(self, name: str) -> bool:
+        """A memory that recorded nothing of a file may name one that never was."""
+        if (self._root / name).exists():
+            return True
+        return bool(self._git.text("rev-list", "--max-count=1", "HEAD", "--", name).strip())
 
     def _changes_to(self, name: str, recorded: Mapping[str, str]) -> Iterator[str]:
         sample = set(recorded.get(name, PRESENT).split()) - {PRESENT}

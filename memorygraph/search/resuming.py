@@ -15,8 +15,8 @@ OF_A_TIME = 200
 
 def open_tasks(reader: Reader, project: Sequence[str] | None) -> list[str]:
     """A project's newest tasks that are not retired, solved or replaced."""
-    scope, closing = activity.Scope(project), REPLACING | SOLVING
-    return activity.standing(reader, scope, [MemoryType.TASK], closing, None, TASKS).ids
+    standing = activity.Standing(reader, activity.Scope(project), recent=reader.now)
+    return standing.newest([MemoryType.TASK], REPLACING | SOLVING, TASKS).ids
 
 
 def of_a_time(reader: Reader, span: Span, among: Filter, project: Sequence[str]) -> list[str]:

@@ -34,40 +34,60 @@ class Listed(NamedTuple):
     total: int
 
 
-def standing(
-    reader: Reader,
-    scope: Scope,
-    memory_types: Collection[MemoryType],
-    closing: Collection[RelationshipType],
-    since: datetime | None,
-    limit: int,
-    *,
-    always: bool | None = None,
-    unmerged: Sequence[str] = (),
-) -> Listed:
-    """The newest memories of some types that are not retired, or closed by a `closing` link.
+class Standing:
+    """Lists the memories that hold and are not captured. One count serves all the lists.
 
-    With `always`, only those that are pinned or have the user scope. Links from the memories that
-    are `unmerged` do not count.
+    Memories are `recent` from a time on. Links from those that are `unmerged` close nothing.
     """
-    session, types = reader.session, sorted(closing)
-    listed: dict[str, Any] = {
-        "memory_types": sorted(memory_types),
-        "since": since,
-        **scope._asdict(),
-    }
-    listed["always"] = always
-    links: dict[str, Any] = {"types": types, "unmerged": unmerged or None}
-    reach = 4 * limit
-    while True:
-        newest = session.run("activity/newest", limit=reach, **links, **listed)
-        ids = [row["id"] for row in newest if not row["closing"]]
-        if len(newest) < reach:
-            return Listed(ids[:limit], len(ids))
-        if len(ids) >= limit:
-            closed = session.value("activity/closed_count", **links, **listed)
-            return Listed(ids[:limit], session.value("activity/listed_count", **listed) - closed)
-        reach = min(16 * reach, EVERYTHING)
+
+    def __init__(
+        self, reader: Reader, scope: Scope, recent: datetime, unmerged: Sequence[str] = ()
+    ) -> None:
+        self._session, self._scope, self._recent = reader.session, scope._asdict(), recent
+        self._unmerged = unmerged or None
+        every: dict[str, Any] = {"memory_types": sorted(MemoryType), "since": None, "always": None}
+        self._census = self._session.run("activity/census", recent=recent, **every, **self._scope)
+
+    def newest(
+        self,
+        memory_types: Collection[MemoryType],
+        closing: Collection[RelationshipType],
+        limit: int,
+        *,
+        recent: bool = False,
+        always: bool = False,
+    ) -> Listed:
+        """The newest memories of some types that no `closing` link has closed.
+
+        With `always`, only those that are pinned or have the user scope.
+        """
+        total = sum(
+            row["total"]
+            for row in self._census
+            if row["type"] in memory_types
+            and (row["is_recent"] or not recent)
+            and (row["is_always"] or not always)
+        )
+        if not total:
+            return Listed([], 0)
+        asked: dict[str, Any] = {
+            "memory_types": sorted(memory_types),
+            "since": self._recent if recent else None,
+            "always": always or None,
+            "types": sorted(closing),
+            "unmerged": self._unmerged,
+            **self._scope,
+        }
+        reach = 4 * limit
+        while True:
+            newest = self._session.run("activity/newest", limit=reach, **asked)
+            ids = [row["id"] for row in newest if not row["closing"]]
+            if len(newest) < reach:
+                return Listed(ids[:limit], len(ids))
+            if len(ids) >= limit:
+                closed = self._session.value("activity/closed_count", **asked)
+                return Listed(ids[:limit], total - closed)
+            reach = min(16 * reach, EVERYTHING)
 
 
 def stored(reader: Reader, scope: Scope, since: datetime, limit: int) -> list[str]:

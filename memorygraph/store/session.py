@@ -1,5 +1,6 @@
 """One connection, with who is asking on it and about which time."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -81,6 +82,8 @@ class Session:
             arguments["linked_early"] = self._linked_early
         if "letters" in query.parameters:
             arguments["letters"] = _letters_beyond_ascii(arguments["texts"])
+        if "longest" in query.parameters:
+            arguments["longest"] = _pattern_of_longest(arguments["words"])
         if "TYPES" in query.parameters:
             arguments["TYPES"] = self._link_tables(arguments.get("types"))
         return self.connection.run(query, query.bind(arguments), self.deadline)
@@ -120,3 +123,11 @@ def _letters_beyond_ascii(texts: Sequence[str]) -> list[dict[str, str]]:
     return [
         {"upper": x.upper(), "lower": x} for x in letters if x.upper().lower() == x != x.upper()
     ]
+
+
+def _pattern_of_longest(words: Sequence[str] | None) -> str | None:
+    """Only its longest run of letters and digits is taken, which needs no escaping."""
+    if not words:
+        return None
+    runs: list[str] = re.findall(r"\w+", " ".join(words))
+    return "(?i)" + max(runs, key=len, default="")

@@ -1,4 +1,4 @@
-"""Runs the benchmarks and rewrites the tables of docs/benchmarks.md."""
+"""Runs the benchmarks and rewrites the tables of docs/internals/benchmarks.md."""
 
 import argparse
 import asyncio
@@ -60,7 +60,9 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
         return hooks.run(next((c.documents[-2000:] for c in corpora if c.is_history), []))
     reports = reports_among(corpora)
     if part == "speed":
-        return await measure.speed(SYSTEMS.values(), reports)
+        return await measure.speed(
+            [k for k in SYSTEMS.values() if k is not peers.BasicMemory], reports
+        )
     if part == "overheads":
         return overheads.run(reports)
     if part == "load":
@@ -73,11 +75,10 @@ async def run_part(part: str, corpora: list[data.Corpus], sizes: list[int]) -> J
         return await engines.run(reports)
     if part == "scale":
         return {"sizes": [await scale.run(reports, size) for size in sizes]}
-    result: Json = {"name": SYSTEMS[part].name, "scores": {}, "reply": []}
+    result: Json = {"name": SYSTEMS[part].name, "scores": {}}
     for corpus in corpora:
         measured = await measure.quality(SYSTEMS[part], corpus)
         result["scores"].setdefault(corpus.family, []).extend(measured["scores"])
-        result["reply"] += measured["reply"] if corpus is reports else []
     return result
 
 
@@ -87,7 +88,7 @@ def main() -> None:
     # basic-memory takes half an hour by itself.
     usual = [part for part in PARTS if part not in ("basic-memory", *ON_ENGINES)]
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=usual)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[2500, 10_000, 100_000])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 10_000, 100_000])
     parser.add_argument("--against", metavar="COMMIT", help="only compare with it; write no page")
     options = parser.parse_args()
     corpora = data.load(options.data)

@@ -47,7 +47,9 @@ def load(folder: Path) -> list[Corpus]:
         queries = _lines(file.with_name("queries.jsonl"))
         found.append(Corpus(parts[0], "-".join(parts), _lines(file), queries))
     if not found:
-        raise SystemExit(f"No corpus.jsonl under {folder}. docs/benchmarks.md gives the format.")
+        raise SystemExit(
+            f"No corpus.jsonl under {folder}. docs/internals/benchmarks.md gives the format."
+        )
     return found
 
 

@@ -7,7 +7,7 @@ import shutil
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import AsyncExitStack
 from datetime import datetime
 from itertools import product
@@ -40,9 +40,9 @@ async def timed(calls: Iterable[Awaitable[object]]) -> list[float]:
 
 
 async def quality(kind: type[System], corpus: Corpus) -> Json:
-    """Store a corpus and ask its queries. Reports then get links, for `speed`."""
+    """Store a corpus and ask its queries."""
     system = fresh(kind, corpus.name)
-    result: Json = {"scores": [], "reply": []}
+    result: Json = {"scores": []}
     try:
         queries, later = corpus.queries, []
         if corpus.is_history and not system.has_time:
@@ -65,10 +65,7 @@ async def quality(kind: type[System], corpus: Corpus) -> Json:
                 documents = {stored: key for key, stored in reversed(system.ids.items())}
                 ranked = [documents[stored] for stored in system.ranking(reply)]
                 result["scores"].append(data.scores(ranked, query["relevant"]))
-                result["reply"].append(len(reply))
             (system.home / "ids.json").write_text(json.dumps(documents))
-        if not corpus.is_conversation and not corpus.is_history:
-            await _add_links(system, corpus)
     finally:
         system.stop()
     return result
@@ -78,19 +75,21 @@ def _time(record: Json) -> datetime:
     return datetime.fromisoformat(record["time"])
 
 
-async def _add_links(loaded: System, corpus: Corpus) -> None:
-    # The links go into a copy, since the ablation reads the store as it was scored.
-    loaded.stop()
-    system, chance = copy_of(type(loaded), corpus.name, f"{corpus.name}-linked"), random.Random(0)
-    system.ids = loaded.ids
+async def with_links(kind: type[System], corpus: Corpus) -> None:
+    """Make the store of reports and links that the timed parts take copies of."""
+    system, chance = fresh(kind, f"{corpus.name}-linked"), random.Random(0)
     try:
+        await system.fill(corpus.documents)
         async with system.running():
             for _ in range(LINKS if system.has_links else 0):
                 earlier, later = sorted(chance.sample(sorted(set(system.ids)), 2))
                 await system.link(later, chance.choice(LINK_TYPES), earlier)
             await system.settle()
-    finally:
+    except BaseException:
         system.stop()
+        shutil.rmtree(system.home)
+        raise
+    system.stop()
 
 
 def copy_of(kind: type[System], source: str, name: str) -> System:
@@ -120,10 +119,12 @@ def linked_export(corpus: Corpus, folder: Path) -> Path:
     return file
 
 
-async def speed(kinds: Iterable[type[System]], corpus: Corpus) -> Json:
+async def speed(kinds: Sequence[type[System]], corpus: Corpus) -> Json:
     """Time the systems in turns of ten calls, so that a slow spell of the machine hits them all."""
     linked = f"{corpus.name}-linked"
-    kinds = [kind for kind in kinds if (WORK / "homes" / f"{kind.__name__}-{linked}").exists()]
+    for kind in kinds:
+        if not (WORK / "homes" / f"{kind.__name__}-{linked}").exists():
+            await with_links(kind, corpus)
     systems = [copy_of(kind, linked, "timed") for kind in kinds]
     times: Json = {system.name: defaultdict(list) for system in systems}
     result: Json = {}
@@ -133,7 +134,8 @@ async def speed(kinds: Iterable[type[System]], corpus: Corpus) -> Json:
             for system in systems:
                 await running.enter_async_context(system.running())
                 await system.settle()
-                await timed(map(system.recall, queries[-3:]))
+                replies = [await system.recall(query) for query in queries[-9:]]
+                times[system.name]["reply"] = list(map(len, replies))
             for at, system in product(range(0, SAMPLE, 10), systems):
                 # A search that takes seconds is timed on fewer queries.
                 is_slow = statistics.median(times[system.name]["recall"] or [0]) > 500

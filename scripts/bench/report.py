@@ -13,7 +13,7 @@ def publish(results: Json) -> None:
     systems = [result for result in results.values() if "name" in result]
     sections = {"quality": _quality(systems)} if systems else {}
     if "speed" in results:
-        sections["speed"] = _speed(systems, results["speed"])
+        sections["speed"] = _speed(results["speed"])
     if "ablation" in results:
         sections["ablation"] = _ablation(results["ablation"])
     if "hooks" in results:
@@ -34,7 +34,7 @@ def publish(results: Json) -> None:
         sections["neo4j-scale"] = table(list(sizes[0]), [list(size.values()) for size in sizes])
     if "engines" in results:
         sections["engines"] = _engines(results["engines"])
-    pages.publish("benchmarks.md", sections)
+    pages.publish(sections)
 
 
 def _quality(systems: list[Json]) -> str:
@@ -47,7 +47,10 @@ def _quality(systems: list[Json]) -> str:
         for system in systems
         for family, scores in system["scores"].items()
     ]
-    return table(["Set", "System", *METRICS], sorted(rows, key=lambda row: row[0]))
+    # A system that was not run again keeps its rows.
+    kept = [list(row.values()) for row in pages.rows("quality")]
+    latest = {(row[0], row[1]): row for row in [*kept, *rows]}
+    return table(["Set", "System", *METRICS], sorted(latest.values(), key=lambda row: row[0]))
 
 
 def _hooks(result: Json) -> str:
@@ -67,7 +70,7 @@ def _hooks(result: Json) -> str:
     return table(["Store", *columns], rows)
 
 
-def _speed(systems: list[Json], speeds: Json) -> str:
+def _speed(speeds: Json) -> str:
     columns = {
         "Recall, ms": "{recall:.0f}",
         "Recall p95, ms": "{recall_p95:.0f}",
@@ -78,15 +81,8 @@ def _speed(systems: list[Json], speeds: Json) -> str:
         "Reply, characters": "{reply:,.0f}",
     }
     rows = [
-        [
-            system["name"],
-            *(
-                cell.format(**speeds[system["name"]], reply=statistics.median(system["reply"]))
-                for cell in columns.values()
-            ),
-        ]
-        for system in systems
-        if system["name"] in speeds
+        [name, *(cell.format(**figures) for cell in columns.values())]
+        for name, figures in speeds.items()
     ]
     return table(["System", *columns], rows)
 
@@ -100,11 +96,17 @@ def _promptness(result: Json) -> str:
 
 
 def _engines(result: Json) -> str:
+    first, *_ = result.values()
     rows = [
-        [name, f"{r['recall']:.0f}", f"{r['store']:.0f}", f"{r['migrate']:.0f}", r["same"]]
-        for name, r in result.items()
+        [
+            name,
+            *(f"{each[call] / first[call]:.1f}" for call in ("recall", "store")),
+            f"{each['migrate']:.0f}",
+            each["same"],
+        ]
+        for name, each in result.items()
     ]
-    return table(["Engine", "Recall, ms", "Store, ms", "Migration, s", "Same rankings"], rows)
+    return table(["Engine", "Recall", "Store", "Migration, s", "Same rankings"], rows)
 
 
 def _scale(sizes: list[Json]) -> str:
@@ -167,4 +169,4 @@ def _plot(sizes: list[Json]) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
     axes.legend(frameon=False)
-    figure.savefig(pages.DOCS / "latency.png", dpi=110)
+    figure.savefig(pages.BENCHMARKS.with_name("latency.png"), dpi=110)

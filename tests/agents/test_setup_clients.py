@@ -75,7 +75,7 @@ def test_codex_and_gemini_pass_our_variables_on_without_their_values(monkeypatch
         clients.named(name).add_server("", Launch(["mg"])) for name in ("codex", "gemini")
     )
     passed = tomllib.loads(codex)["mcp_servers"]["memorygraph"]["env_vars"]
-    table = (ROOT / "docs/configuration.md").read_text()
+    table = (ROOT / "docs/reference/configuration.md").read_text()
     assert {"MEMORYGRAPH_TURSO_TOKEN", *re.findall(r"^\| `(MEMORY\w+)`", table, re.M)} <= set(
         passed
     )

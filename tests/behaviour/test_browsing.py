@@ -65,3 +65,88 @@ def test_surroundings_list_every_link_and_describe_a_few_of_each_kind(agent):
     found = agent.data("surroundings", memory_id="m0", limit=2)
     assert (len(found["links"]), len(found["memories"])) == (9, 4)
     assert "m9" in {node["id"] for node in found["memories"]}
+
+
+def listed(agent, **filters):
+    return sorted(memory["id"] for memory in agent.data("list_memories", **filters)["memories"])
+
+
+def test_words_find_paths_and_the_beginnings_of_hashes(agent):
+    commit = {"kind": "commit", "name": "37042a5bca" + "0" * 30}
+    agent.load(
+        [
+            {
+                "id": "a",
+                "content": "One",
+                "context": {"files_involved": ["src/Pool.py", "Makefile"]},
+            },
+            {"id": "b", "content": "Two", "source": commit},
+            {"id": "c", "content": "Three", "source": {"kind": "file", "name": "docs/adr/2.md"}},
+            {"id": "d", "content": "The pool (a+b) is at Éze", "tags": ["c++"]},
+        ]
+    )
+    expected = {
+        "pool.py": ["a"],
+        "src/ one": ["a"],
+        "makefile": ["a"],
+        "pool": ["d"],
+        "37042a5": ["b"],
+        "370": [],
+        "docs/adr": ["c"],
+        "(a+b) éze": ["d"],
+        "c++": ["d"],
+        "+": ["d"],
+    }
+    assert {words: listed(agent, words=words) for words in expected} == expected
+    counts = agent.data("count_memories", words="o")
+    assert (counts["total"], counts["tags"]) == (3, {"c++": 1})
+
+
+def test_tasks_and_troubles_are_open_until_something_solves_them(agent):
+    kinds = {"task": "task", "problem": "problem", "error": "error", "fix": "fix"}
+    memories = [{"id": key, "content": key, "type": kind} for key, kind in kinds.items()]
+    agent.load(memories, [("fix", "SOLVES", "error")])
+    agent.tool("end_relationship", relationship_id=agent.link("fix", "ADDRESSES", "task"))
+    assert listed(agent, solved=False, state="current") == ["problem", "task"]
+    assert listed(agent, solved=True, words="err") == ["error"]
+    assert agent.data("list_memories")["solved"] == ["error"]
+    assert listed(agent, ids=["task", "fix"], solved=False) == ["task"]
+
+
+def test_the_log_says_what_each_change_did(agent):
+    leak, pool, twin = (agent.store(text) for text in ("Leak", "Pool", "Twin"))
+    link = agent.link(pool, "SOLVES", leak)
+    agent.tool("end_relationship", relationship_id=link)
+    agent.data("delete_relationship", relationship_id=link)
+    for edit in [
+        {"pinned": True},
+        {"valid_until": "now"},
+        {"reopen": True},
+        {"confirm": True},
+        {"project": "shop"},
+        {"no_project": True},
+        {"tags": ["net"], "confidence": 0.5},
+    ]:
+        agent.tool("update_memory", memory_id=leak, **edit)
+    agent.data("merge_memories", memory_id=pool, others=[twin])
+    agent.data("undo")
+    agent.load([{"id": key, "content": key} for key in "ab"], [("a", "CAUSES", "b")])
+    agent.tool("delete_memory", memory_id="a")
+    log = agent.data("list_changes")["changes"]
+    assert [change["summary"] for change in reversed(log)][2:] == [
+        'Stored "Twin".',
+        'Made the link: "Pool" solves "Leak".',
+        'Ended the link: "Pool" solves "Leak".',
+        'Removed the link: "Pool" solves "Leak".',
+        'Pinned "Leak".',
+        'Retired "Leak".',
+        'Reopened "Leak".',
+        'Confirmed "Leak".',
+        'Moved "Leak" to shop.',
+        'Moved "Leak" to no project.',
+        'Changed the tags and confidence of "Leak".',
+        'Merged "Twin" into "Pool".',
+        "Undid a change, and so brought back 1 memory and reverted 1 memory.",
+        "Imported 2 memories, with 1 link.",
+        'Deleted "a".',
+    ]

@@ -31,7 +31,9 @@ def test_every_recipe_of_the_cookbook_finds_something(agent, capsys):
     files.import_file(agent, FIXTURES / "original/memory.db")
     key = agent.store("Open", type="problem", supersedes="legacy-csv-import")
     agent.tool("update_memory", memory_id=key, content="Still open")
-    recipes = re.findall(r"```cypher\n(.*?)```", (ROOT / "docs/cookbook.md").read_text(), re.S)
+    recipes = re.findall(
+        r"```cypher\n(.*?)```", (ROOT / "docs/guides/cookbook.md").read_text(), re.S
+    )
     assert len(recipes) >= 12
     for recipe in recipes:
         ShellSession(agent, "json", "SET" in recipe, 1000, 30).execute(recipe)

@@ -72,6 +72,7 @@ def arguments(own, far, hidden, link):
         "surroundings": [one, {"memory_id": own}],
         "get_recent_activity": [since | {"project": "*"}],
         "briefing": [{"project": "*"}],
+        "list_rules": [{"project": "*"}],
         "what_changed": [since],
         "get_memory_statistics": [{}],
         "health": [{}],

@@ -73,3 +73,12 @@ def test_commands_start_without_the_heavy_libraries():
     program = "import sys, memorygraph.interfaces.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"mcp", "ladybug", "pydantic", "numpy", "rich"} & set(loaded)
+
+
+def test_import_takes_several_paths_or_none_of_them(home):
+    (home.project / "CLAUDE.md").write_text("# Tests\nRun make test.\n")
+    (home.project / "docs").mkdir()
+    (home.project / "docs/pool.md").write_text("# The pool\nIt has ten connections.\n")
+    assert "nothing was imported" in home.run("import", "CLAUDE.md", "adr", code=1).stderr
+    assert home.json("import", "CLAUDE.md", "docs")["added_memories"] == 2
+    assert home.json("list", "docs/pool.md")["total"] == 1

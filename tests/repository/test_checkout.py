@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from memorygraph.repository import symbols
+from tests import repositories
 from tests.behaviour.test_notes import ids, prompt, read, short, tell
 
 POOL = '''import os
@@ -195,3 +196,15 @@ def test_without_git_nothing_is_labelled_and_a_removal_is_still_seen(coder, monk
     monkeypatch.setenv("PATH", "")
     found = coder.data("recall_memories", query="sessions")
     assert (found["unmerged"], found["stale"]) == ({}, {key: "sessions.py was removed"})
+
+
+def test_a_file_that_never_existed_is_not_said_to_be_removed(home, agent):
+    repo = repositories.repository(home.project, {"old.py": "SIZE = 1\n"})
+    repositories.commit(repo)
+    repositories.commit(repositories.write(repo, {"old.py": None}))
+    project = agent.project_of().name
+    agent.load(
+        {"id": name, "content": name, "project": project, "context": {"files_involved": [name]}}
+        for name in ("old.py", "never.py")
+    )
+    assert agent.data("list_memories")["stale"] == {"old.py": "old.py was removed"}

@@ -20,6 +20,7 @@ from memorygraph.agents.events import (
     text_in,
     transcript_end,
 )
+from memorygraph.agents.jsonc import JsonDocument
 from memorygraph.agents.launch import Launch
 
 _SHELLS = ("Bash", "bash", "powershell", "run_in_terminal")
@@ -68,6 +69,10 @@ class Copilot(AgentClient):
 
     def remove_hooks(self, text: str) -> str:
         return ""
+
+    def has_old_hooks(self, text: str) -> bool:
+        events = JsonDocument(text).get("hooks")
+        return bool(events) and any(event not in events for event in self.events)
 
     def has_sent(self, said: Json) -> bool:
         return "timestamp" in said and not said.keys() & {"permission_mode", "workspace_roots"}

@@ -66,6 +66,11 @@ class OpenCode(AgentClient):
     def remove_hooks(self, text: str) -> str:
         return ""
 
+    def has_old_hooks(self, text: str) -> bool:
+        """The plugin is ours alone, and differs between installations only in its command."""
+        head, _, tail = _PLUGIN.read_text(encoding="utf-8").partition("[/* command */]")
+        return bool(text) and not (text.startswith(head) and text.endswith(tail))
+
     def read(self, said: Json, base: Event) -> Event | None:
         name = text_in(said, "hook_event_name")
         tool, given = text_in(said, "tool_name"), object_in(said, "tool_input")

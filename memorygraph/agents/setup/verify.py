@@ -13,6 +13,7 @@ from mcp.client.stdio import stdio_client
 from memorygraph import settings
 from memorygraph.agents import clients, launch
 from memorygraph.agents.base import ServerEntry
+from memorygraph.agents.setup import outdated
 from memorygraph.agents.setup.changes import FileEdits
 from memorygraph.errors import ConfigurationError, MemoryGraphError
 
@@ -77,6 +78,8 @@ def findings(project: Path) -> list[dict[str, str]]:
                     found.append({"part": part, "state": state, "fix": ""})
             except MemoryGraphError as error:
                 found.append({"part": part, "state": error.message, "fix": fix})
+            if scope in dict(outdated.hook_files(client, folder)):
+                found.append({"part": part, "state": outdated.CONSEQUENCE, "fix": fix})
     return found
 
 

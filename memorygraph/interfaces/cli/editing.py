@@ -25,7 +25,9 @@ _RULE = "---"
 @click.option("--untag", "remove_tags", multiple=True, help="Take a tag away. Can be repeated.")
 @click.option("--file", "files", multiple=True, metavar="PATH", help="Name all its files anew.")
 @click.option("--project", metavar="NAME", help="Move it to a project: a name, or a folder.")
+@click.option("--no-project", is_flag=True, help="Take it out of its project.")
 @click.option("--importance", type=float, help="From 0 to 1.")
+@click.option("--confidence", type=float, help="From 0 to 1.")
 @memories.scope_option
 @click.option("--pin/--unpin", "pinned", default=None, help="Open every briefing with it, or not.")
 @click.option(
@@ -125,6 +127,7 @@ def _changes(client: Client, given: Json) -> Json:
         "remove_tags": selecting.split(given["remove_tags"]) or None,
         "valid_until": given["valid_until"] and _instant(given["valid_until"]),
         "forbids": list(given["forbids"]) or None,
+        "no_project": given["no_project"] or None,
         "reopen": given["reopen"] or None,
         "confirm": given["confirm"] or None,
     }

@@ -1,6 +1,8 @@
 """Commands that work on the whole store: export, import and reindex."""
 
+import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +10,9 @@ from memorygraph.client.client import Client
 from memorygraph.errors import ValidationError
 from memorygraph.interfaces.cli import history, output, past
 from memorygraph.text import numbers
+
+if TYPE_CHECKING:
+    from memorygraph.models.sources import ImportReport
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -57,7 +62,7 @@ def export(
 
 
 @click.command("import")
-@click.argument("path", type=PATH, required=False)
+@click.argument("path", type=PATH, nargs=-1)
 @click.option("--input", "input_path", type=PATH, help="The same as PATH.")
 @click.option("--format", metavar="NAME", expose_value=False, help="Ignored: it is detected.")
 @click.option("--skip-duplicates", is_flag=True, help="Keep a stored memory that has the same id.")
@@ -83,7 +88,7 @@ def export(
     "--limit",
     type=click.IntRange(1, 1_000_000),
     metavar="N",
-    help="With --git: read the latest N commits. Default: 2000.",
+    help="With --git: read the latest N commits. Default: 5000.",
 )
 @click.option("--dry-run", is_flag=True, help="Tell what would change, and change nothing.")
 @output.json_option
@@ -91,7 +96,7 @@ def export(
 def import_(
     client: Client,
     /,
-    path: Path | None,
+    path: tuple[Path, ...],
     input_path: Path | None,
     git: bool,
     conversations: bool,
@@ -102,36 +107,33 @@ def import_(
 ) -> None:
     """Bring in history, conversations, decisions, rules, notes, a shared folder or an export."""
     from memorygraph.importers import files, reports
-    from memorygraph.models.sources import ImportReport
 
-    path = path or input_path
-    done: ImportReport
+    paths = [*path, *filter(None, [input_path])]
     if git and conversations:
         raise click.UsageError("Give --git or --conversations, and run the other one after it.")
-    if git:
-        done = history.bring_in(
-            client,
-            path or Path.cwd(),
-            since=since,
-            limit=limit,
-            dry_run=options["dry_run"],
-            restore_deleted=options["restore_deleted"],
-        )
-    elif since or limit:
+    if (since or limit) and not git:
         raise click.UsageError("--since and --limit choose commits. Add --git.")
-    elif conversations or (path and past.is_transcript(path)):
-        done = past.bring_in(
-            client,
-            path or Path.cwd(),
-            dry_run=options["dry_run"],
-            restore_deleted=options["restore_deleted"],
-        )
-    elif not path:
+    if len(paths) > 1 and (git or conversations):
+        raise click.UsageError("--git and --conversations take one PATH at a time.")
+    if not paths and not git and not conversations:
         raise click.UsageError("Give the PATH of a file or folder, --git or --conversations.")
-    else:
+    if len(paths) > 1 and (missing := [each for each in paths if not os.path.lexists(each)]):
+        raise ValidationError(f"There is no {missing[0]}, so nothing was imported. Check the path.")
+    common = {name: options[name] for name in ("dry_run", "restore_deleted")}
+
+    def bring_in(source: Path) -> "ImportReport":
+        if git:
+            return history.bring_in(client, source, since=since, limit=limit, **common)
+        if conversations or past.is_transcript(source):
+            return past.bring_in(client, source, **common)
         with output.progress() as progress:
-            done = files.import_file(client, path, progress=progress, **options)
-        output.note(reports.of_import(done))
+            report = files.import_file(client, source, progress=progress, **options)
+        output.note(reports.of_import(report))
+        return report
+
+    done, *others = map(bring_in, paths or [Path.cwd()])
+    for other in others:
+        done.add(other)
     if options["dry_run"]:
         output.note("A dry run: nothing was changed.")
     if as_json:

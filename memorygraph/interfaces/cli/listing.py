@@ -45,7 +45,7 @@ def list_memories(client: Client, /, words: tuple[str, ...], as_json: bool, **gi
             times.local(memory["updated_at" if is_by_edit else "created_at"]),
             memory["type"],
             "(user)" if memory["scope"] == "user" else selecting.short_project(memory["project"]),
-            _state(memory, found["states"][memory["id"]]),
+            _state(memory, found),
             memory["title"],
         ]
         for memory in memories
@@ -198,7 +198,10 @@ def _forget(client: Client, asked: selecting.Json, yes: bool, as_json: bool) -> 
         output.note(selecting.HOW_TO_UNDO_DELETING)
 
 
-def _state(memory: selecting.Json, state: str) -> str:
+def _state(memory: selecting.Json, listing: selecting.Json) -> str:
+    state: str = listing["states"][memory["id"]]
+    if state == "current" and memory["id"] in listing["solved"]:
+        return "solved"
     if state == "current" and memory["pinned"]:
         return "pinned"
     return "expiring" if state == "current" and memory["valid_until"] else state

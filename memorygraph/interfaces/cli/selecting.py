@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from memorygraph.client.client import Client
-from memorygraph.errors import NotFoundError, ValidationError
+from memorygraph.errors import NotFoundError
 from memorygraph.interfaces.cli import output
-from memorygraph.repository.projects import Project
+from memorygraph.repository.projects import Project, meant_by
 from memorygraph.text import numbers
 
 Json = dict[str, Any]
@@ -22,11 +22,18 @@ _FILTERS: dict[str, Json] = {
     "tag": {"multiple": True, "metavar": "TAG", "help": "Only with this tag. Can be repeated."},
     "all-tags": {"is_flag": True, "help": "It must have all of those tags, and not just one."},
     "source": {"metavar": "SOURCE", "help": "file, commit, conversation, none, or one's name."},
-    "state": {"type": click.Choice(["current", "retired", "superseded", "all"])},
+    "state": {"type": click.Choice(["current", "retired", "superseded", "open", "solved", "all"])},
     "scope": {"type": click.Choice(["project", "user"])},
     "pinned": {"is_flag": True, "help": "Only pinned memories."},
     "since": {"metavar": "TIME", "help": "Only those stored at or after this time."},
     "until": {"metavar": "TIME", "help": "Only those stored before this time."},
+}
+
+# The arguments for those values of --state that are no state of the store's own.
+_STATES: dict[str, Json] = {
+    "open": {"state": "current", "solved": False},
+    "solved": {"solved": True},
+    "all": {},
 }
 
 HOW_TO_UNDO_DELETING = "To bring it back, run `memorygraph undo`."
@@ -52,10 +59,10 @@ def selection(client: Client, given: Json, words: Iterable[str]) -> Json:
         "projects": where["project"] and project(client, where["project"]).names,
         "memory_types": split(where["type"]),
         "all_tags" if where["all-tags"] else "tags": split(where["tag"]),
-        "state": None if where["state"] == "all" else where["state"],
         **{name: where[name] for name in ("source", "scope", "pinned", "since", "until")},
     }
-    return {name: value for name, value in asked.items() if value}
+    state = _STATES.get(where["state"], {"state": where["state"]}) if where["state"] else {}
+    return {name: value for name, value in asked.items() if value} | state
 
 
 def split(values: Iterable[str]) -> list[str]:
@@ -66,12 +73,8 @@ def split(values: Iterable[str]) -> list[str]:
 def project(client: Client, given: str, *, may_be_new: bool = False) -> Project:
     """Find a project by its name, by the end of its name, or by its folder."""
     known = [each["name"] for each in client.call("list_projects")["projects"]]
-    found = [name for name in known if name == given]
-    found = found or [name for name in known if name.replace("\\", "/").endswith(f"/{given}")]
-    if len(found) > 1:
-        raise ValidationError(f"{given} may be {' or '.join(found[:5])}. Give the whole name.")
-    if found:
-        return Project(found[0], (), found[0])
+    if name := meant_by(given, known):
+        return Project(name, (), name)
     if not may_be_new and not os.path.isdir(given):  # noqa: PTH112 (never raises)
         raise NotFoundError(f"There is no project {given}. `memorygraph projects` lists them.")
     return client.project_of(given)

@@ -39,7 +39,7 @@ def serve(client: Client, /, host: str, port: int, **tls: Any) -> None:
 
 
 @click.command()
-@click.option("--port", type=PORT, default=0, help="Default: a free one.")
+@click.option("--port", type=PORT, default=0, help="Default: the same as last time, if it is free.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--attached", is_flag=True, help="End when standard input does. The SDK uses this.")
 @click.pass_obj

@@ -13,27 +13,6 @@ from memorygraph.interfaces.cli.selecting import SHORT_ID, Command, Json
 from memorygraph.text import numbers, times
 
 SHOWN = 10
-_NAMES = {
-    "store_memory": "store",
-    "put_memory": "store",
-    "update_memory": "edit",
-    "edit_memories": "edit",
-    "delete_memory": "delete",
-    "delete_memories": "forget",
-    "merge_memories": "merge",
-    "create_relationship": "link",
-    "end_relationship": "unlink",
-    "delete_relationship": "unlink",
-    "import_records": "import",
-    "write_sources": "import",
-    "follow_sources": "import",
-    "keep_handoff": "capture",
-    "keep_fix": "capture",
-    "keep_rule": "capture",
-    "import_conversations": "import",
-    "apply_change": "migrate",
-    "rename_project": "rename",
-}
 # For each list of an undo's answer, what is said of it beforehand and afterwards.
 _EFFECTS = {
     "brought_back": ("Bring back", "Brought back"),
@@ -155,15 +134,9 @@ def _effects(done: Json) -> list[str]:
 
 
 def _described(change: Json) -> str:
-    kinds = ("stored", "edited", "deleted")
-    parts = [f"{numbers.memories(change[kind])} {kind}" for kind in kinds if change[kind]]
-    if change["subject"]:
-        parts = [_quoted(change["subject"]), *change["fields"]]
-    if change["links"]:
-        parts.append(numbers.counted(change["links"], "link"))
-    name = _NAMES.get(change["operation"], change["operation"])
-    by = f" by {change['user']}" if change["user"] else ""
-    return f"{'(undone) ' if change['is_undone'] else ''}{name}{by}: {', '.join(parts)}"
+    subject = f" ({change['subject']['id'][:SHORT_ID]})" if change["subject"] else ""
+    by = f"{change['user']}: " if change["user"] else ""
+    return f"{'(undone) ' if change['is_undone'] else ''}{by}{change['summary']}{subject}"
 
 
 def _quoted(memory: Json) -> str:

@@ -2,12 +2,14 @@
 
 import logging
 import mimetypes
+import os
 import secrets
 import socket
 import sys
 import threading
+import zlib
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -38,6 +40,8 @@ MAX_BODY_BYTES = 32 * 2**20
 RATE = 6000
 STOP_SECONDS = 20
 THREADS = 128
+# These lie below the ports that systems hand out by themselves.
+USUAL_PORTS = range(20_000, 26_000, 10)
 
 
 def serve_team(
@@ -98,7 +102,8 @@ def serve_locally(
     policy = Policy(
         credentials.launch_token(token), MAX_BODY_BYTES, hosts=("127.0.0.1", "localhost")
     )
-    server, listener = _server(build(gateway, policy, [])), _listen("127.0.0.1", port)
+    server = _server(build(gateway, policy, []))
+    listener = _listen("127.0.0.1", port) if port or attached else _listen_as_before(settings)
 
     def end_with_input() -> None:
         sys.stdin.read()
@@ -205,6 +210,15 @@ def _server(app: Starlette, **tls: Any) -> uvicorn.Server:
     except OSError as error:
         raise ConfigurationError(f"Cannot use the TLS files: {error}. Give both, in PEM.") from None
     return uvicorn.Server(config)
+
+
+def _listen_as_before(settings: Settings) -> socket.socket:
+    """A browser keeps drafts by port, so a home folder has a few ports that it tries first."""
+    first = USUAL_PORTS[zlib.crc32(os.fsencode(settings.home)) % len(USUAL_PORTS)]
+    for port in range(first, first + USUAL_PORTS.step):
+        with suppress(ConfigurationError):
+            return _listen("127.0.0.1", port)
+    return _listen("127.0.0.1", 0)
 
 
 def _listen(host: str, port: int) -> socket.socket:

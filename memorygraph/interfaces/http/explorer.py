@@ -1,5 +1,8 @@
 """The explorer's files, and the routes that only the explorer uses."""
 
+import os
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -8,14 +11,22 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from memorygraph.errors import AccessError, NotFoundError, ValidationError
+from memorygraph.hooks import told
 from memorygraph.interfaces import reviewing
 from memorygraph.interfaces.http import markup
 from memorygraph.interfaces.http.gateway import Json, Principal
 from memorygraph.interfaces.http.routes import body_of
-from memorygraph.models import fields
+from memorygraph.models import fields, requests
 from memorygraph.models.kinds import MemoryType
+from memorygraph.repository.projects import meant_by
 
 STATIC = Path(__file__).with_name("static")
+
+
+class LatestConversations(requests.Request):
+    project: requests.Path | None = None
+    limit: requests.Limit = 5
 
 
 def page(_: Request) -> Response:
@@ -33,6 +44,41 @@ def viewer(request: Request) -> Response:
     else:
         about["project"] = principal.gateway.client.project_of().name or None
     return JSONResponse(about)
+
+
+def project(request: Request) -> Response:
+    """Find the project that a person means, and give the `path` by which to name it.
+
+    That is a folder if this machine has one, so that a memory can record the code there.
+    """
+    principal: Principal = request.state.principal
+    client, given = principal.gateway.client, request.query_params.get("name", "").strip()
+    folders = {p["name"]: p["folders"] for p in principal.call("list_projects", {})["projects"]}
+    if not principal.identity and (own := client.project_of()):
+        folders[own.name] = [client.caller["folder"]]
+    name = meant_by(given, folders) or given
+    for folder in [] if principal.identity else filter(os.path.isdir, folders.get(name, [])):
+        if (found := client.project_of(folder)).name == name:
+            return JSONResponse({"path": folder, "checkout": found.is_checkout and found.folder})
+    return JSONResponse({"path": name})
+
+
+def conversations(request: Request) -> Response:
+    """What the hooks have told on this machine lately, and the memories that they named."""
+    principal: Principal = request.state.principal
+    asked = LatestConversations.parse(request.query_params)
+    if principal.identity:
+        raise AccessError("Hooks run on your own machine. Run `memorygraph ui` there.")
+    every = told.latest(principal.gateway.settings.home)
+    chosen = (each for each in every if asked.project in (None, each[0].project))
+    found = list(islice(chosen, asked.limit))
+    memories = {}
+    for key in {key for tellings in found for telling in tellings for key in telling.memories}:
+        with suppress(NotFoundError, ValidationError):
+            wanted = {"memory_id": key, "include_relationships": False}
+            memories[key] = principal.call("get_memory", wanted)["memory"]
+    shown = [[telling.model_dump(mode="json") for telling in tellings] for tellings in found]
+    return JSONResponse({"conversations": shown, "memories": memories})
 
 
 def changed_code(request: Request) -> Response:
@@ -53,6 +99,8 @@ ROUTES: list[BaseRoute] = [
     Route("/", page),
     Mount("/static", StaticFiles(directory=STATIC)),
     Route("/viewer", viewer),
+    Route("/project", project),
+    Route("/conversations", conversations),
     Route("/changed-code", changed_code),
     Route("/markdown", markdown, methods=["POST"]),
 ]

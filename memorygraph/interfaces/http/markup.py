@@ -6,6 +6,7 @@ Stored text holds no markup of its own, and cannot make the browser fetch anythi
 """
 
 import re
+from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -19,16 +20,49 @@ _OUTPUT = re.compile(r"Traceback \(|>>>|> {3}|E {3}|diff --git |@@ |--- \S|~~~+\
 _LIST_ITEM = re.compile(r"([-*+]|\d+[.)]) ")
 _TABLE_RULE = re.compile(r"[|: ]*-[|: -]*")
 _AFTER_TABLE = re.compile(r"#{1,6} |>|```|~~~|([-*+]|\d+[.)]) ")
-_BOLD = re.compile(r"(?<![^\s(])\*\*(?=[\w`])([^*\n]*[^*\s/\\])\*\*(?=[.,:;!?)]*(\s|$))")
+# Chinese, Japanese and Korean, with their punctuation. They need no space around a word.
+_CJK = "\u2014\u2018-\u201d\u2026\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef"
+_BOLD = re.compile(
+    rf"""(?: (?<![^\s({_CJK}]) \*\* (?=[\w`{_CJK}]) | \*\* (?=[{_CJK}]) )
+    ([^*\n]*[^*\s/\\])
+    (?: \*\* (?=[.,:;!?)]*(?:[\s{_CJK}]|$)) | (?<=[{_CJK}]) \*\* )""",
+    re.VERBOSE,
+)
+# It ends before the punctuation of its sentence, and keeps brackets only in pairs.
+_IN_ADDRESS = rf"""[^\s<>()\[\]"`{_CJK}]"""
+_BARE_ADDRESS = re.compile(
+    rf"\bhttps?://(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*\))+(?<![.,:;!?'*])", re.IGNORECASE
+)
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 def html(text: str) -> str:
     tokens = _MARKDOWN.parse(text)
     for token in tokens:
+        if token.children:
+            token.children = list(_with_links(token.children))
         _fit_into_page(token)
     rendered: str = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     return rendered
+
+
+def _with_links(tokens: list[Token]) -> Iterator[Token]:
+    """Make links of bare addresses. The library's own rule would respell their text."""
+    is_in_link = False
+    for token in tokens:
+        if token.type in ("link_open", "link_close"):
+            is_in_link = token.type == "link_open"
+        if token.type != "text" or is_in_link:
+            yield token
+            continue
+        done = 0
+        for address in _BARE_ADDRESS.finditer(token.content):
+            yield Token("text", "", 0, content=token.content[done : address.start()])
+            yield Token("link_open", "a", 1, attrs={"href": address[0]})
+            yield Token("text", "", 0, content=address[0])
+            yield Token("link_close", "a", -1)
+            done = address.end()
+        yield Token("text", "", 0, content=token.content[done:])
 
 
 def _fit_into_page(token: Token) -> None:
@@ -78,9 +112,9 @@ def _line(state: StateBlock, number: int) -> str:
 
 
 def _is_doubtful_table(text: str) -> bool:
-    """A table drops the cells that its head has no column for, and a backslash before a bar."""
-    bars = [row.strip().strip("|").count("|") for row in text.splitlines()]
-    return "\\|" in text or max(bars) > bars[0]
+    """A table drops the cells that its head has no column for. An escaped bar divides none."""
+    bars = [row.replace("\\|", "").strip().strip("|").count("|") for row in text.splitlines()]
+    return max(bars) > bars[0]
 
 
 def _bold(state: StateInline, silent: bool) -> bool:

@@ -24,13 +24,14 @@ CORE = {
         requests.StoreMemory,
         "Save what was learned: a problem, fix, decision or pattern.",
         "adds",
+        unlisted=("confidence", "no_project"),
     ),
     "get_memory": Tool(requests.GetMemory, "Read one memory in full, with its links."),
     "update_memory": Tool(
         requests.UpdateMemory,
         "Correct, confirm or retire a memory, or end its links. History is kept.",
         "adds",
-        unlisted=("add_tags", "remove_tags", "project"),
+        unlisted=("add_tags", "remove_tags", "project", "no_project", "confidence"),
     ),
     "delete_memory": Tool(
         requests.DeleteMemory,

@@ -49,6 +49,11 @@ def check_sharing(wanted: Memory, before: Memory, caller: Caller) -> None:
     allowed = owned(wanted, before, caller)
     if _sharing(allowed) == _sharing(wanted):
         return
+    if before.project and not wanted.project:
+        raise ValidationError(
+            "Validation error: on a server with tenants, a memory's project decides who sees it, "
+            "and so cannot be taken away. Name another project, or make the memory public."
+        )
     if _sharing(allowed) == _sharing(before) and not _may_share(before, caller):
         raise AccessError(
             f"Only the author of memory {before.id}, or an admin, may change its project, scope, "

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from memorygraph.models.records import MemoryContext
+from memorygraph.models.records import Memory, MemoryContext
 from memorygraph.models.requests import GetMemory, StoreMemory
 from memorygraph.operations.reads import get_memory
 from memorygraph.operations.runtime.calls import StoreClient, call
@@ -17,22 +17,31 @@ from memorygraph.secrets.redaction import without_private
 
 
 def state(
-    store: StoreClient, project: Project, folder: Path, arguments: Mapping[str, Any]
+    store: StoreClient,
+    project: Project,
+    folder: Path,
+    arguments: Mapping[str, Any],
+    *,
+    is_named: bool,
 ) -> tuple[Checkout, Mapping[str, Any]]:
     """Give the state for a store or an update, and the arguments to send with it.
 
-    Files that lie in another worktree have that worktree's state.
+    Files that lie in another worktree have that worktree's state, and a memory of another project
+    has that project's, unless the `project` `is_named` by the arguments.
     """
-    if not project.root.is_absolute():
-        return Checkout(), arguments
     given = {name: arguments.get(name) for name in ("title", "content", "context")}
     old, kept = None, MemoryContext()
     if "memory_id" in arguments:
         wanted = GetMemory(memory_id=arguments["memory_id"], include_relationships=False)
         old = call(store, get_memory, wanted)
+        if not is_named and old.memory.project and old.memory.project not in project.scope:
+            project = _project_here(store, old.memory)
+            folder = project.root
         if old.memory.context and old.memory.project in project.scope:
             kept = old.memory.context
         given["title"] = given["title"] or old.memory.own_title
+    if not project.root.is_absolute():
+        return Checkout(), arguments
     new = StoreMemory.parse(given | {"content": given["content"] or (old and old.memory.content)})
     context = new.context or MemoryContext()
     has_files = "files_involved" in context.model_fields_set
@@ -54,6 +63,13 @@ def state(
         # A memory that stands does not become this branch's by being confirmed here.
         found.git_branch, found.git_commit = kept.git_branch, kept.git_commit
     return found, arguments
+
+
+def _project_here(store: StoreClient, memory: Memory) -> Project:
+    """A memory's project, if its folder on this machine still holds it."""
+    path = memory.context and memory.context.project_path
+    project = store.project_of(path) if path and is_absolute(path) else Project()
+    return project if memory.project in project.scope and project.root.is_dir() else Project()
 
 
 def _lasting_names(root: Path, folder: Path, files: list[str]) -> list[str]:

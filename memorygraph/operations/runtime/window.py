@@ -104,8 +104,10 @@ class Window:
         if declared.records_checkout:
             # If this fails, the write itself reports why.
             with suppress(errors.MemoryGraphError, OSError, ValueError):
-                project, folder = caller["named_project"] or self.project, Path(self.folder)
-                state, message["arguments"] = recording.state(self, project, folder, arguments)
+                named, folder = caller["named_project"], Path(self.folder)
+                state, message["arguments"] = recording.state(
+                    self, named or self.project, folder, arguments, is_named=bool(named)
+                )
                 caller["checkout"] = state.model_dump()
         if issubclass(declared.result, WithWarnings) and self.project:
             ask = partial(self._read, declared, message | {"as_text": False})

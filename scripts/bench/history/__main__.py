@@ -1,4 +1,4 @@
-"""Measures imported history on real clones, and rewrites a table in docs/benchmarks.md."""
+"""Measures imported history on real clones, and rewrites a table in docs/internals/benchmarks.md."""
 
 import argparse
 from pathlib import Path
@@ -25,7 +25,7 @@ def main() -> None:
         table = issues.table(options.issues, clones)
     else:
         parser.error("the part `issues` needs --issues")
-    pages.publish("benchmarks.md", {f"history-{options.part}": table})
+    pages.publish({f"history-{options.part}": table})
 
 
 if __name__ == "__main__":

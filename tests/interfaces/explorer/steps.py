@@ -41,4 +41,4 @@ def check_accessibility(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(tool_path("axe/node_modules/axe-core/axe.min.js").read_text())
     violations = page.evaluate("async () => (await axe.run()).violations")
-    assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in violations] == []
+    assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in violations] == [], violations

@@ -1,6 +1,7 @@
 """Signing in, roles, visibility, proxies, and a server that goes away."""
 
 import http.client
+import json
 import threading
 import time
 from contextlib import closing, contextmanager, suppress
@@ -9,8 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx2
 import jwt
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
 from playwright.sync_api import expect
 
+from memorygraph.interfaces.http.credentials import CLOCK_SKEW_SECONDS
 from tests.interfaces.explorer.steps import (
     check_accessibility,
     choose,
@@ -80,6 +83,14 @@ def test_on_a_team_server_each_sees_and_may_do_only_their_part(server, page):
     submit(page, "Save")
     expect(page.locator("summary").first).to_contain_text("by ana: changed title, content")
 
+    press(page, "Edit")
+    field(page, "Content").fill("Not for the next person")
+    page.keyboard.press("Escape")
+    page.once("dialog", lambda question: question.accept())
+    press(page, "Sign out")
+    expect(heading(page)).to_have_text("Sign in")
+    assert "next person" not in page.evaluate("JSON.stringify(localStorage)")
+
 
 def test_the_form_changes_who_sees_a_memory_only_as_it_shows(server, page):
     ana, bo = server.join("ana"), server.join("bo")
@@ -131,21 +142,67 @@ def proxy(url, prefix):
         front.shutdown()
 
 
-def test_it_works_with_a_providers_token_behind_a_proxy(home, page):
-    secret, issuer = "s" * 40, "https://issuer.example"
-    env = {"MEMORY_JWT_SECRET": secret, "MEMORY_JWT_ISSUER": issuer, "MEMORY_JWT_AUDIENCE": "mg"}
-    claims = {"iss": issuer, "aud": "mg", "sub": "bo", "role": "writer"}
-    with (
-        serving(home, "serve", "--port", 0, env=env) as server,
-        proxy(server.url, "/memory") as url,
-    ):
+@contextmanager
+def provider(key):
+    """Stands in for an identity provider, which publishes the key that it signs with."""
+    public = jwt.algorithms.RSAAlgorithm.to_jwk(key.public_key(), as_dict=True)
+
+    class Keys(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response_only(200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"keys": [public | {"kid": "one"}]}).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Keys) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_providers_token_signs_in_until_it_expires(home, page):
+    key, strangers = (rsa.generate_private_key(65537, 2048) for _ in range(2))
+    with provider(key) as issuer:
+        env = {"JWKS_URL": f"{issuer}/keys", "ISSUER": issuer, "AUDIENCE": "mg"}
+        env = {f"MEMORY_JWT_{name}": value for name, value in env.items()}
+
+        def token(seconds, signer=key):
+            claims = {"iss": issuer, "aud": "mg", "sub": "bo", "scope": "memorygraph:writer"}
+            ending = {"exp": int(time.time()) + seconds - CLOCK_SKEW_SECONDS}
+            return jwt.encode(claims | ending, signer, "RS256", {"kid": "one"})
+
+        with serving(home, "serve", "--port", 0, env=env) as server:
+            page.goto(server.url)
+            for refused, reason in [(token(-1), "expired"), (token(600, strangers), "Signature")]:
+                sign_in(page, refused)
+                expect(page.get_by_role("alert")).to_contain_text(reason)
+            sign_in(page, token(600))
+            expect(page.locator(".viewer")).to_contain_text("bo (writer)")
+            expect(page.get_by_role("link", name="Conversations")).to_have_count(0)
+            press(page, "New memory")
+            field(page, "Content").fill("Typed in time")
+            # The same token, as it is ten minutes later.
+            page.evaluate("token => localStorage.setItem('credential /', token)", token(-1))
+            home.window().store("This makes the page ask again")
+            expect(page.locator(".notice")).to_contain_text("your token has expired")
+            sign_in(page, token(600))
+            press(page, "New memory (draft)")
+            submit(page, "Save")
+            expect(page.locator(".above")).to_contain_text("by bo")
+
+
+def test_it_works_behind_a_proxy_under_a_path(server, page):
+    ana = server.join("ana")
+    with proxy(server.url, "/memory") as url:
         page.goto(url)
-        sign_in(page, jwt.encode(claims | {"exp": time.time() - 600}, secret))
-        expect(page.get_by_role("alert")).to_contain_text("expired")
-        sign_in(page, jwt.encode(claims | {"exp": time.time() + 600}, secret))
+        sign_in(page, ana.key)
         press(page, "New memory")
         field(page, "Content").fill("Through the proxy")
+        page.locator("dialog [name=project]").fill("shop")
+        field(page, "Files").fill("pool.py")
         submit(page, "Save")
-        expect(page.locator(".above")).to_contain_text("by bo")
-        home.window().store("From the operator")
-        expect(rows(page)).to_have_text(["From the operator", "Through the proxy"])
+        page.locator(".about").get_by_role("link", name="pool.py").click()
+        expect(page.locator(".entry h2")).to_have_text(["Through the proxy"])
+        server.join("bo").store("From a teammate")
+        expect(rows(page)).to_have_text(["From a teammate", "Through the proxy"])
+        assert page.url.startswith(url)
+    assert ana.http.get("/conversations").status_code == 403

@@ -14,6 +14,8 @@ from tests.interfaces.explorer.steps import (
     rows,
     submit,
 )
+from tests.repositories import commit, git, repository, write
+from tests.support import serving
 
 pytestmark = pytest.mark.engines
 
@@ -71,7 +73,7 @@ def test_a_memory_from_its_writing_to_its_deletion_and_back(page, explorer, wind
     expect(page.locator("#toast")).not_to_contain_text("Undo")
     press(page, "Now")
     page.get_by_role("link", name="Changes").click()
-    expect(page.locator(".log li").first).to_contain_text("pinned")
+    expect(page.locator(".log li").first).to_contain_text('Unpinned "Deploy on Mondays".')
 
 
 def test_no_edit_is_lost(page, explorer, window):
@@ -187,3 +189,105 @@ def test_a_secret_from_before_is_redacted_in_the_review(page, explorer, home):
     press(page, "Redact and purge it")
     expect(page.locator("main")).to_contain_text("0 findings")
     assert window.memory(key)["content"] == "Start it with DB_PASSWORD=[REDACTED]"
+
+
+def test_ctrl_z_undoes_only_while_the_offer_is_shown(page, explorer, window):
+    first, second = window.store("First"), window.store("Second")
+    page.clock.install()
+    page.goto(explorer.url)
+    for title, leave in [
+        ("First", lambda: page.clock.run_for(16_000)),
+        ("Second", page.get_by_role("link", name="Overview").click),
+    ]:
+        choose(page, title)
+        press(page, "Pin")
+        expect(page.locator("#toast")).to_contain_text("Undo")
+        leave()
+        expect(page.locator("#toast")).to_be_empty()
+        page.keyboard.press("Control+z")
+    page.get_by_role("link", name="Changes").click()
+    expect(page.locator(".log li")).to_have_count(4)
+    assert [window.memory(key)["pinned"] for key in (first, second)] == [True, True]
+
+
+def test_a_memory_from_the_form_is_in_the_project_meant_and_knows_its_code(
+    page, explorer, window, home
+):
+    shop = repository(home.path / "shop", {"pool.py": "def take_one():\n    return 1\n"})
+    git(shop, "remote", "add", "origin", "https://example.invalid/team/shop.git")
+    commit(shop)
+    window.store("An earlier one", context={"project_path": str(shop)})
+    page.goto(explorer.url)
+    press(page, "New memory")
+    field(page, "Content").fill("take_one never blocks")
+    page.locator("dialog [name=project]").fill("shop")
+    field(page, "Files").fill("pool.py\nnever.py")
+    field(page, "Confidence").fill("0.3")
+    submit(page, "Save")
+    (key,) = window.search("never blocks", search_tolerance="strict")
+    stored = window.memory(key)
+    assert (stored["project"], stored["confidence"]) == ("example.invalid/team/shop", 0.3)
+    assert stored["context"]["git_branch"] == "main"
+
+    write(shop, {"pool.py": "def take_one():\n    return 2\n"})
+    stale = "May be stale: take_one has changed in pool.py."
+    assert stale in home.run("show", key, cwd=shop).stdout
+    press(page, "Edit")
+    field(page, "Content").fill("take_one gives two")
+    submit(page, "Save")
+    assert "stale" not in home.run("show", key, cwd=shop).stdout
+
+    press(page, "Edit")
+    page.locator("dialog [name=project]").fill("")
+    field(page, "Confidence").fill("0.9")
+    submit(page, "Save")
+    assert (window.memory(key)["project"], window.memory(key)["confidence"]) == (None, 0.9)
+    press(page, "New memory")
+    field(page, "Content").fill("Everywhere")
+    page.locator("dialog [name=project]").fill("")
+    submit(page, "Save")
+    assert window.memory(*window.search("Everywhere"))["project"] is None
+
+
+def test_a_memory_of_the_explorers_own_project_goes_stale(page, explorer, window, home):
+    commit(repository(home.project, {"pool.py": "POOL_SIZE = 10\n"}))
+    page.goto(explorer.url)
+    press(page, "New memory")
+    field(page, "Content").fill("POOL_SIZE is enough")
+    field(page, "Files").fill("pool.py")
+    submit(page, "Save")
+    expect(page.locator(".about")).to_contain_text("Branchmain")
+    write(home.project, {"pool.py": "POOL_SIZE = 20\n"})
+    page.reload()
+    expect(page.locator(".notice")).to_have_text("May be stale: POOL_SIZE has changed in pool.py.")
+    press(page, "Still true")
+    expect(page.locator(".notice")).to_have_count(0)
+
+
+def test_a_draft_outlasts_the_explorer(page, home):
+    with serving(home, "ui", "--no-browser") as first:
+        page.goto(first.url)
+        press(page, "New memory")
+        field(page, "Content").fill("Half a thought")
+    with serving(home, "ui", "--no-browser") as second:
+        page.goto("about:blank")
+        page.goto(second.url)
+        press(page, "New memory (draft)")
+        expect(field(page, "Content")).to_have_value("Half a thought")
+
+
+def test_a_dismissal_is_taken_back_at_once_or_later(page, explorer, window):
+    window.store("Uploads may be at most 10 MB")
+    window.store("Uploads may be at most 50 MB")
+    page.goto(f"{explorer.url}&screen=review")
+    press(page, "Dismiss")
+    expect(page.locator("main")).to_contain_text("0 findings")
+    press(page.locator("#toast"), "Undo")
+    expect(page.locator(".finding h2")).to_have_text("Rivals")
+    press(page, "Dismiss")
+    expect(page.locator("main")).to_contain_text("0 findings")
+    press(page, "Show dismissed findings")
+    expect(page.locator(".finding h2")).to_have_text("Rivals (dismissed)")
+    press(page, "Bring back")
+    expect(page.locator(".finding h2")).to_have_text("Rivals")
+    assert window.data("review")["total"] == 1

@@ -118,8 +118,7 @@ def test_a_hub_is_grouped_counted_and_readable(page, explorer, window):
 
     sizes = """labels => labels.filter(label => label.checkVisibility({visibilityProperty: true}))
         .map(label => parseFloat(getComputedStyle(label).fontSize) * label.currentCSSZoom)"""
-    press(graph, "Zoom out")
-    assert 11 <= min(graph.locator(".picture span").evaluate_all(sizes)) < 13
+    assert 11 <= min(graph.locator(".picture span").evaluate_all(sizes)) <= 13
     frame = page.locator("#graph")
     frame.hover(position={"x": 5, "y": 200})
     before, box = frame.evaluate("frame => frame.scrollTop"), frame.bounding_box()
@@ -127,6 +126,10 @@ def test_a_hub_is_grouped_counted_and_readable(page, explorer, window):
     page.mouse.move(box["x"] + 5, box["y"] + 300)
     page.mouse.up()
     assert frame.evaluate("frame => frame.scrollTop") < before - 90
+    page.set_viewport_size({"width": 1000, "height": 800})
+    expect(graph.locator(".picture")).to_have_css("zoom", "0.85")
+    press(graph, "Zoom out")
+    assert min(graph.locator(".picture span").evaluate_all(sizes)) >= 11
     press(graph, "Zoom out")
     assert graph.locator(".picture span").evaluate_all(sizes) == []
 
@@ -144,7 +147,8 @@ def test_text_stays_text_in_any_window_and_by_keyboard(page, explorer, window):
     expect(heading(page)).to_be_focused()
     expect(page.locator(".markdown strong")).to_have_text("Bold")
     assert f"{MARKUP} src/**/*.ts\n\n{TRACE}" in page.locator(".markdown").inner_text()
-    assert page.locator("main img, #list img, .markdown a").count() == 0
+    assert page.locator("main img, #list img").count() == 0
+    expect(page.locator(".markdown a")).to_have_attribute("href", "http://127.0.0.1:9/x")
     expect(page.get_by_text("only on Linux")).to_be_visible()
     for key in ("Tab", "Enter", "Enter"):
         page.keyboard.press(key)
@@ -187,3 +191,12 @@ def test_an_imported_history_is_browsed_by_its_source_and_its_dates(page, explor
     page.locator("input[type=date]").fill("2024-02-15")
     expect(page.locator("#pager")).to_contain_text("of 41")
     expect(page.locator("[data-key=notices]")).not_to_contain_text("Superseded")
+
+
+def test_addresses_tables_and_bold_in_any_script_are_rendered(page, explorer, window):
+    table = "| Flag | Effect |\n|---|---|\n| `a \\| b` | Either |"
+    key = window.store(f"See https://example.org/a_b.\n\n这是**重要**的\n\n{table}", title="Notes")
+    page.goto(f"{explorer.url}&memory={key}")
+    expect(page.locator(".markdown a")).to_have_attribute("href", "https://example.org/a_b")
+    expect(page.locator(".markdown strong")).to_have_text("重要")
+    expect(page.locator(".markdown td")).to_have_text(["a | b", "Either"])

@@ -1,11 +1,24 @@
 // Changes the store, says what was done, and offers to take it back.
 
 import { call } from "./api.js";
+import { $ } from "./dom.js";
 import { refresh } from "./loading.js";
-import { go, toMemory, update } from "./state.js";
+import { go, state, toMemory, update } from "./state.js";
 import { counted } from "./words.js";
 
-export const say = (text, change = null) => update({ toast: { text, change } });
+const UNDO_MILLISECONDS = 15_000;
+
+// An offer to undo ends with its message, so that no key takes back what is long forgotten.
+export function say(text, takeBack = null) {
+  const toast = { text, takeBack };
+  const expire = () => {
+    if (state.toast !== toast) return;
+    if ($("#toast").matches(":hover, :focus-within")) setTimeout(expire, UNDO_MILLISECONDS);
+    else update({ toast: null });
+  };
+  if (takeBack) setTimeout(expire, UNDO_MILLISECONDS);
+  update({ toast });
+}
 
 // Runs an operation, and tells of it with the words in `done`.
 export async function change(operation, args, done) {
@@ -16,7 +29,8 @@ export async function change(operation, args, done) {
       `What looked like a secret (${written.redacted.join(", ")}) was stored as [REDACTED].`,
     );
   }
-  say(notes.join(" "), written.changed ? await logged(operation, written.id) : null);
+  const entry = written.changed && (await logged(operation, written.id));
+  say(notes.join(" "), entry ? () => undo(entry) : null);
   refresh();
   return written;
 }
@@ -43,6 +57,7 @@ export function attempt(action) {
 
 export const edit = (memory, fields, done) =>
   change("update_memory", { memory_id: memory.id, ...fields }, done);
+export const confirm = (memory) => edit(memory, { confirm: true }, "Confirmed.");
 export const retire = (memory) =>
   edit(memory, { valid_until: "now" }, `Retired “${memory.title}”.`);
 

@@ -3,31 +3,18 @@
 import { isSendable, keepCredential, watch } from "./api.js";
 import { $, el, patch } from "./dom.js";
 import { loadMissing, refreshSoon, start } from "./loading.js";
+import { keepingPlace } from "./places.js";
 import { go, onUpdate, readAddress, state, toScreen, update } from "./state.js";
 import { frame } from "./views/frame.js";
 import { placeGraph } from "./views/graph.js";
-
-let shownPage = null;
 
 function draw() {
   loadMissing();
   // Their drafts are kept, and whoever signs in next must not see them.
   if (state.refusal) document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
-  const focused = document.activeElement;
-  patch($("#app"), el("div", {}, frame()));
+  keepingPlace(() => patch($("#app"), el("div", {}, frame())));
   document.title = [$("main h1")?.textContent, "MemoryGraph"].filter(Boolean).join(" · ");
   placeGraph();
-  const page = $("main > *")?.dataset.key;
-  if (page !== shownPage) arrive(Boolean(shownPage));
-  else if (!focused.isConnected) $("main h1")?.focus({ preventScroll: true });
-  shownPage = page;
-}
-
-// Another page begins at its top, and takes the focus unless someone is using a field.
-function arrive(isFollowed) {
-  $("main").scrollTop = 0;
-  if ($("main [autofocus]")) $("main [autofocus]").focus();
-  else if (isFollowed && !document.activeElement.matches("input, select")) $("main h1")?.focus();
 }
 
 // `memorygraph ui` prints an address with a token, which must not stay in the history.
@@ -36,15 +23,17 @@ function takeToken() {
   if (!parts.has("token")) return false;
   if (isSendable(parts.get("token"))) keepCredential(parts.get("token"));
   parts.delete("token");
-  history.replaceState(null, "", `#${parts}`);
+  history.replaceState(history.state, "", `#${parts}`);
   return true;
 }
 
 addEventListener("hashchange", () => {
   const hasToken = takeToken();
-  update({ view: readAddress(), isPlaying: false });
+  update({ view: readAddress(), isPlaying: false, toast: null, zoom: null });
   if (hasToken) start();
 });
+
+addEventListener("resize", () => update());
 
 // Another tab has signed in or out.
 addEventListener("storage", ({ key }) => {

@@ -3,11 +3,16 @@
 import { call, get, post, serverTime } from "./api.js";
 import { day, endOf } from "./dates.js";
 import { shownOf } from "./graph.js";
-import { ALL_PROJECTS, NO_PROJECT, state } from "./state.js";
+import { ALL_PROJECTS, NO_PROJECT, state, timesMore } from "./state.js";
 
 export const PAGE = 30;
 const TIMELINE = 20;
 const MOMENTS = 200;
+const CONVERSATIONS = 5;
+const MOST = 1000;
+// Of so many hits of a recall, the first few that pass the filters are offered as the closest.
+const RECALLED = 100;
+const CLOSEST = 10;
 const SORTS = {
   "": { sort: "valid_from" },
   oldest: { sort: "valid_from", reverse: true },
@@ -15,17 +20,33 @@ const SORTS = {
   importance: { sort: "importance" },
   title: { sort: "title" },
 };
+const ANY_STATE = { state: null, pinned: null, solved: null };
+// The choices of the state's filter that are no state of the store's own.
+const FURTHER_STATES = {
+  open: { state: "current", solved: false },
+  solved: { solved: true },
+  pinned: { pinned: true },
+};
 // By the name of each group of counts, the arguments that narrow it.
 const FACETS = {
   projects: { projects: [] },
   types: { memory_types: [] },
   tags: { tags: [] },
   sources: { source: null },
-  states: { state: null, pinned: null },
+  states: ANY_STATE,
 };
 
 export const pageNumber = (view) => Math.max(1, Number.parseInt(view.page, 10) || 1);
 const listOf = (value) => (value ? [value] : []);
+
+// Divides a text such as "src/pool.py:40-52".
+export function withLines(text) {
+  const [, path = text, lines = ""] = text.match(/^(\S*[./]\w+):(\d+(?:-\d+)?)$/) ?? [];
+  return { path, lines };
+}
+
+// How many of something are shown, after a person has asked for more of it.
+const shownOfList = (view, what, step) => Math.min(MOST, step * (timesMore(view, what) + 1));
 
 function projectsOf({ project }) {
   if (project === NO_PROJECT) return [""];
@@ -33,15 +54,14 @@ function projectsOf({ project }) {
 }
 
 function selection(view) {
-  const isPinned = view.state === "pinned";
   return {
-    words: view.q.trim(),
+    words: withLines(view.q.trim()).path,
     projects: projectsOf(view),
     memory_types: listOf(view.type),
     tags: listOf(view.tag),
     source: view.source || null,
-    state: isPinned ? null : view.state || null,
-    pinned: isPinned || null,
+    ...ANY_STATE,
+    ...(FURTHER_STATES[view.state] ?? { state: view.state || null }),
     as_of: endOf(view.date),
   };
 }
@@ -60,18 +80,37 @@ export async function withId(text, asOf) {
   }
 }
 
+// Gives `rows`, which are pairs of a memory and its state.
 async function loadList(asked) {
-  const [listing, named] = await Promise.all([
-    call("list_memories", asked),
-    withId(asked.words, asked.as_of),
-  ]);
-  const mayBeQuestion = asked.words && !listing.total && !named.length;
-  return { ...listing, named, near: mayBeQuestion ? await nearInMeaning(asked) : [] };
+  const { words, as_of, offset } = asked;
+  const [listing, [named]] = await Promise.all([call("list_memories", asked), withId(words, as_of)]);
+  const page = { total: listing.total, offset, length: listing.memories.length };
+  if (named) {
+    const first = rowsOf(await call("list_memories", { ids: [named.id], as_of }));
+    const others = rowsOf(listing).filter(([memory]) => memory.id !== named.id);
+    return { ...page, total: Math.max(1, page.total), rows: [...first, ...others] };
+  }
+  return { ...page, rows: words && !page.total ? await closest(asked) : rowsOf(listing) };
 }
 
-async function nearInMeaning({ words, projects, memory_types, tags, as_of }) {
-  const asked = { query: words, project_path: projects[0], memory_types, tags, as_of, limit: 10 };
-  return (await call("recall_memories", asked)).hits;
+const rowsOf = ({ memories, states, solved }) =>
+  memories.map((memory) => {
+    const isSolved = states[memory.id] === "current" && solved.includes(memory.id);
+    return [memory, isSolved ? "solved" : states[memory.id]];
+  });
+
+// Recall knows only some of the filters, so its hits are passed through all of them afterwards.
+async function closest(asked) {
+  const { words, projects, memory_types, tags, as_of } = asked;
+  const narrowing = { project_path: projects[0], memory_types, tags, as_of };
+  const { hits } = await call("recall_memories", { query: words, ...narrowing, limit: RECALLED });
+  const ids = hits.map((hit) => hit.memory.id);
+  if (!ids.length) return [];
+  const passing = await call("list_memories", { ...asked, words: "", ids, offset: 0, limit: RECALLED });
+  const rank = ([memory]) => ids.indexOf(memory.id);
+  return rowsOf(passing)
+    .sort((a, b) => rank(a) - rank(b))
+    .slice(0, CLOSEST);
 }
 
 // A filter's counts leave that filter out, so that they tell what choosing another value gives.
@@ -85,19 +124,66 @@ async function loadCounts(asked) {
   const counts = {};
   for (const [name, lifted] of Object.entries(FACETS))
     counts[name] = (await count({ ...asked, ...lifted }))[name];
-  const pinned = await call("list_memories", { ...asked, state: null, pinned: true, limit: 1 });
-  return { ...counts, states: { ...counts.states, pinned: pinned.total } };
+  for (const [name, narrowing] of Object.entries(FURTHER_STATES)) {
+    const listing = await call("list_memories", { ...asked, ...ANY_STATE, ...narrowing, limit: 1 });
+    counts.states = { ...counts.states, [name]: listing.total };
+  }
+  return counts;
 }
+
+// The change that deleted a memory, if the log has it.
+async function deletionOf(id) {
+  if (!state.viewer.may_write) return null;
+  const [latest] = (await call("list_changes", { memory: id, limit: 1 })).changes;
+  return latest?.deleted && !latest.is_undone ? latest : null;
+}
+
+// A handoff is deleted by the change that stores the next, which may be gone in its turn.
+async function whatBecameOf(id) {
+  const deletion = await deletionOf(id);
+  let latest = deletion;
+  for (let step = 0; latest?.operation === "keep_handoff" && step < MOST; step++) {
+    const [successor] = await withId(latest.subject.id);
+    if (successor) return { kind: "missing", deletion, successor };
+    latest = await deletionOf(latest.subject.id);
+  }
+  return { kind: "missing", deletion };
+}
+
+export const findProject = (name) => get(`project?${new URLSearchParams({ name })}`);
 
 const PAGES = {
   async memory({ memory_id, as_of }) {
-    const found = await call("get_memory", { memory_id, as_of, include_history: true });
+    let found;
+    try {
+      found = await call("get_memory", { memory_id, as_of, include_history: true });
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      return whatBecameOf(memory_id);
+    }
     const { html } = await post("markdown", { text: found.memory.content });
     return { ...found, html, moment: new Date(as_of ?? serverTime()) };
   },
-  async overview({ project, projects, as_of }) {
+  async story({ file, of, as_of, limit }) {
+    const { path, lines } = withLines(file);
+    const project = await findProject(of);
+    const hasCheckout = Boolean(project.checkout && state.viewer.project);
+    let found;
+    if (lines && hasCheckout) {
+      [found] = (await call("recall_memories", { files: [`${project.checkout}/${file}`] })).stories;
+    } else {
+      found = await call("story_of_file", { files: [path], project: project.path, as_of, limit });
+    }
+    return { path, lines: hasCheckout ? lines : "", project: of === NO_PROJECT ? "" : of, hasCheckout, found };
+  },
+  rules: ({ project, as_of }) => call("list_rules", { project, as_of }),
+  async conversations({ projects, limit }) {
+    const asked = new URLSearchParams({ limit, ...(projects[0] && { project: projects[0] }) });
+    return { limit, ...(await get(`conversations?${asked}`)) };
+  },
+  async overview({ project, projects, as_of, limit }) {
     const [briefing, decisions, all] = await Promise.all([
-      call("briefing", { project, as_of }),
+      call("briefing", { project, as_of, limit }),
       call("list_memories", {
         projects,
         as_of,
@@ -109,9 +195,9 @@ const PAGES = {
     ]);
     return { project, briefing, decisions, total: all.total };
   },
-  async review({ projects, as_of }) {
+  async review({ projects, as_of, with_dismissed }) {
     if (as_of) return { findings: null };
-    return call("review", { projects, changed: await get("changed-code") });
+    return call("review", { projects, with_dismissed, changed: await get("changed-code") });
   },
   async changes({ as_of, limit }) {
     return { limit, ...(await call("list_changes", { until: as_of, limit })) };
@@ -119,22 +205,23 @@ const PAGES = {
 };
 
 function askForPage(view) {
+  const { screen, memory, file, of } = view;
   const as_of = endOf(view.date);
-  if (view.memory) return { kind: "memory", memory_id: view.memory, as_of };
-  if (view.screen === "review") return { kind: "review", projects: projectsOf(view), as_of };
-  if (view.screen === "changes" && state.viewer.may_write) {
-    return { kind: "changes", as_of, limit: Math.min(1000, PAGE * (view.more.length + 1)) };
-  }
-  return {
-    kind: "overview",
-    project: view.project || ALL_PROJECTS,
-    projects: projectsOf(view),
-    as_of,
-  };
+  const [project, projects] = [view.project || ALL_PROJECTS, projectsOf(view)];
+  if (memory) return { kind: "memory", memory_id: memory, as_of };
+  if (file) return { kind: "story", file, of, as_of, limit: shownOfList(view, "story", PAGE) };
+  if (screen === "rules") return { kind: screen, project, as_of };
+  if (screen === "review")
+    return { kind: screen, projects, as_of, with_dismissed: Boolean(view.dismissed) };
+  if (screen === "conversations" && !state.viewer.user)
+    return { kind: screen, projects, limit: shownOfList(view, screen, CONVERSATIONS) };
+  if (screen === "changes" && state.viewer.may_write)
+    return { kind: screen, as_of, limit: shownOfList(view, "log", PAGE) };
+  return { kind: "overview", project, projects, as_of, limit: view.more.length ? MOST : null };
 }
 
 async function loadPage(asked) {
-  const key = `${asked.kind} ${asked.memory_id ?? asked.project ?? ""}`;
+  const key = `${asked.kind} ${asked.memory_id ?? asked.file ?? asked.project ?? ""}`;
   return { kind: asked.kind, key, ...(await PAGES[asked.kind](asked)) };
 }
 

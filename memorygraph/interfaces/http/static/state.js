@@ -7,6 +7,9 @@ const TEXTS = [
   "project",
   "screen",
   "memory",
+  "file",
+  "of",
+  "dismissed",
   "q",
   "type",
   "tag",
@@ -17,7 +20,7 @@ const TEXTS = [
   "date",
   "raw",
 ];
-// The graph's expanded memories, and an entry for each time that more of a group was asked for.
+// The graph's expanded memories, and an entry for each time that more of something was asked for.
 const LISTS = ["expand", "more"];
 
 export const state = {
@@ -28,10 +31,11 @@ export const state = {
   isOffline: false,
   // By the names in sources.js: { question, data, error, isLoading }.
   loaded: {},
-  // What was just done: { text, change }. The change is what an undo would take back.
+  // What was just done: { text, takeBack }. That function, if there is one, undoes it.
   toast: null,
   isPlaying: false,
-  zoom: 1,
+  // The graph's zoom, once a person has chosen one. Until then it fits its frame.
+  zoom: null,
 };
 
 let listener = () => {};
@@ -63,8 +67,18 @@ export function address(changes) {
   return `#${parts}`;
 }
 
-export const toScreen = (screen) => ({ screen, memory: "", expand: [], more: [] });
+export const toScreen = (screen) => ({
+  screen,
+  memory: "",
+  file: "",
+  of: "",
+  dismissed: "",
+  expand: [],
+  more: [],
+});
 export const toMemory = (memory) => ({ ...toScreen(""), memory });
+// `of` is the file's project.
+export const toFile = (file, of) => ({ ...toScreen(""), file, of });
 export const toList = (filters) => ({
   ...toScreen("list"),
   q: "",
@@ -78,10 +92,13 @@ export const toList = (filters) => ({
 
 // With `replace`, Back skips the view that is left.
 export function go(changes, { replace = false } = {}) {
-  if (replace) history.replaceState(null, "", address(changes));
+  if (replace) history.replaceState(history.state, "", address(changes));
   else history.pushState(null, "", address(changes));
   update({ view: readAddress() });
 }
+
+export const showMore = (what) => go({ more: [...state.view.more, what] }, { replace: true });
+export const timesMore = (view, what) => view.more.filter((each) => each === what).length;
 
 // Nobody changes the past.
 export const mayChange = () => state.viewer.may_write && !state.view.date;

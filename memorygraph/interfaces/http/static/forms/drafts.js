@@ -2,9 +2,16 @@
 
 import { state } from "../state.js";
 
+const owner = () => ["draft", location.pathname, state.viewer.tenant, state.viewer.user];
+
+// The keys under which this person's drafts are kept.
+export function draftKeys() {
+  const beginning = `${JSON.stringify(owner()).slice(0, -1)},`;
+  return Object.keys(localStorage).filter((key) => key.startsWith(beginning));
+}
+
 export function draftOf(form) {
-  const { tenant, user } = state.viewer;
-  const key = JSON.stringify(["draft", location.pathname, tenant, user, form]);
+  const key = JSON.stringify([...owner(), form]);
   return {
     read: () => JSON.parse(localStorage.getItem(key)),
     keep: (draft) => localStorage.setItem(key, JSON.stringify(draft)),

@@ -3,6 +3,7 @@
 import { change, edit } from "../actions.js";
 import { call } from "../api.js";
 import { button, el } from "../dom.js";
+import { findProject } from "../sources.js";
 import { ALL_PROJECTS, NO_PROJECT, go, state, toMemory } from "../state.js";
 import { compare } from "../views/parts.js";
 import { openDialog, valuesIn } from "./dialog.js";
@@ -31,7 +32,8 @@ export function write(replaced) {
   const blank = {
     type: "general",
     importance: "0.5",
-    project: [ALL_PROJECTS, NO_PROJECT].includes(project) ? "" : project,
+    confidence: "0.8",
+    project: { [ALL_PROJECTS]: state.viewer.project ?? "", [NO_PROJECT]: "" }[project] ?? project,
   };
   const initial = replaced
     ? { ...valuesOf(replaced), title: "", summary: "", valid_from: "", valid_until: "" }
@@ -42,17 +44,13 @@ export function write(replaced) {
     draft,
     body: fields(offered(), draft.read()?.values ?? initial),
     async submit(values) {
-      const {
-        project: named,
-        context,
-        ...args
-      } = argumentsFor(
-        values,
-        offered().filter((name) => values[name]),
-      );
+      const given = offered().filter((name) => values[name] && name !== "project");
+      const { context, ...args } = argumentsFor(values, given);
+      const { project: project_path, no_project } = await placeIn(values.project);
       const asked = {
         ...args,
-        context: { ...context, project_path: named },
+        context: { ...context, project_path },
+        no_project,
         supersedes: replaced?.id,
       };
       const { id } = await change(
@@ -67,7 +65,8 @@ export function write(replaced) {
 }
 
 // An edit sends only the fields that differ from its `base`, the version on which it was begun.
-export function revise(memory) {
+// `forbids` are the commands that it stops now, which may come from its text.
+export function revise(memory, forbids) {
   const draft = draftOf(`edit ${memory.id}`);
   const names = offered().filter((name) => !FIELDS[name].isFixed);
   let base = draft.read()?.base;
@@ -76,7 +75,7 @@ export function revise(memory) {
     verb: "Save",
     draft,
     extra: () => ({ base }),
-    body: fields(names, draft.read()?.values ?? valuesOf(memory)),
+    body: fields(names, draft.read()?.values ?? valuesOf({ ...memory, forbids })),
     submit,
   });
   base ??= { version: memory.version, stored: valuesOf(memory), shown: valuesIn(form) };
@@ -86,7 +85,8 @@ export function revise(memory) {
     const hasOldSummary = values.summary && mine.includes("content") && !mine.includes("summary");
     const done = hasOldSummary ? "Saved. Check that the summary still fits the content." : "Saved.";
     try {
-      await edit(memory, { ...changesTo(values, mine), version: base.version }, done);
+      const place = mine.includes("project") && (await placeIn(values.project));
+      await edit(memory, { ...changesTo(values, mine), ...place, version: base.version }, done);
     } catch (error) {
       if (error.status !== 409) throw error;
       const { memory: latest } = await call("get_memory", {
@@ -118,12 +118,13 @@ export function revise(memory) {
   }
 }
 
+// A person may type a project's short name, or none.
+async function placeIn(typed) {
+  if (!typed.trim()) return { project: undefined, no_project: true };
+  return { project: (await findProject(typed)).path };
+}
+
 function changesTo(values, names) {
-  if (names.includes("project") && !values.project.trim()) {
-    throw new Error(
-      "A memory cannot be left without its project. Name another, or choose the scope “Me, in every project”.",
-    );
-  }
   // A new scope must not bring another visibility than the one in the form.
   const isShown = names.includes("scope") && values.scope === "project" && values.visibility;
   const args = argumentsFor(values, isShown ? [...names, "visibility"] : names);

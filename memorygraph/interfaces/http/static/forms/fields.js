@@ -19,6 +19,21 @@ const commaList = (label) => ({
   read: parts(","),
 });
 
+const lineList = (label, hint) => ({
+  label,
+  hint,
+  isWide: true,
+  rows: 2,
+  show: (items) => items.join("\n"),
+  read: parts("\n"),
+});
+const share = (label) => ({
+  label,
+  hint: "0 to 1",
+  attributes: { type: "number", min: 0, max: 1, step: "any", required: true },
+  read: Number,
+});
+
 // `show` turns a stored value into text, and `read` turns it back.
 export const FIELDS = {
   title: { label: "Title", isWide: true },
@@ -29,7 +44,7 @@ export const FIELDS = {
     choices: () => state.viewer.memory_types.map((type) => [type, spaced(type)]),
   },
   tags: { ...commaList("Tags"), inContext: false },
-  project: { label: "Project", attributes: { list: "projects" } },
+  project: { label: "Project", hint: "blank for none", attributes: { list: "projects" } },
   scope: {
     label: "Scope",
     choices: () => [
@@ -49,12 +64,8 @@ export const FIELDS = {
     ],
   },
   team_id: { label: "Team", inContext: true, needsTenants: true },
-  importance: {
-    label: "Importance",
-    hint: "0 to 1",
-    attributes: { type: "number", min: 0, max: 1, step: "any", required: true },
-    read: Number,
-  },
+  importance: share("Importance"),
+  confidence: share("Confidence"),
   pinned: {
     label: "Pinned",
     choices: () => [
@@ -72,15 +83,8 @@ export const FIELDS = {
     read: startOf,
   },
   valid_until: { label: "Retired from", attributes: { type: "date" }, show: day, read: startOf },
-  files_involved: {
-    label: "Files",
-    hint: "one on each line",
-    isWide: true,
-    rows: 2,
-    inContext: true,
-    show: (paths) => paths.join("\n"),
-    read: parts("\n"),
-  },
+  files_involved: { ...lineList("Files", "one on each line"), inContext: true },
+  forbids: lineList("Forbids", "commands to stop, one on each line"),
   languages: commaList("Languages"),
   frameworks: commaList("Frameworks"),
   technologies: commaList("Technologies"),

@@ -5,24 +5,11 @@ import { call } from "../api.js";
 import { minute } from "../dates.js";
 import { button, el } from "../dom.js";
 import { openDialog } from "../forms/dialog.js";
-import { FIELDS } from "../forms/fields.js";
-import { mayChange, state } from "../state.js";
-import { counted, memories, spaced } from "../words.js";
-import { showMore } from "./links.js";
+import { mayChange, showMore, state } from "../state.js";
+import { counted, memories } from "../words.js";
 import { action, badge, facts, faint, heading, mention, notice } from "./parts.js";
 
 const NAMED = 10;
-const VERBS = {
-  store_memory: "Stored",
-  update_memory: "Edited",
-  delete_memory: "Deleted",
-  merge_memories: "Merged",
-  create_relationship: "Linked",
-  end_relationship: "Ended a link",
-  delete_relationship: "Removed a link",
-  dismiss_finding: "Dismissed a finding",
-  undo: "Undid a change",
-};
 
 export function changes({ changes: log, limit }) {
   const whose = state.viewer.user ? "Your changes" : "The changes";
@@ -38,29 +25,17 @@ export function changes({ changes: log, limit }) {
   ];
 }
 
-const label = (name) => FIELDS[name]?.label.toLowerCase() ?? spaced(name);
-
 function row(entry) {
-  const { subject, fields, stored, edited, deleted, links } = entry;
-  const name =
-    subject &&
-    (deleted && !edited
-      ? subject.title
-      : mention(subject.id, subject.title || "a memory that is gone"));
-  const sizes = [
-    stored && `${memories(stored)} stored`,
-    edited && (fields.map(label).join(", ") || `${memories(edited)} edited`),
-    deleted && `${memories(deleted)} deleted`,
-    links && counted(links, "link"),
-  ];
+  const { subject, summary, deleted, stored, edited } = entry;
+  const isThere = subject?.title && (stored || edited || !deleted);
   return el(
     "li",
     { "data-key": entry.id },
     el(
       "div",
       {},
-      el("div", {}, el("b", {}, VERBS[entry.operation] ?? spaced(entry.operation)), " ", name),
-      facts(minute(entry.at), entry.user, sizes),
+      el("div", {}, isThere ? mention(subject.id, summary) : summary),
+      facts(minute(entry.at), entry.user),
     ),
     entry.is_undone
       ? badge("undone")

@@ -33,7 +33,7 @@ export function filters() {
       id: "search",
       type: "search",
       value: state.view.q,
-      placeholder: "Search by words or id  ( / )",
+      placeholder: "Words, a path, a hash or an id  ( / )",
       "aria-label": "Search memories",
       autocomplete: "off",
       oninput,

@@ -1,22 +1,25 @@
 // The whole page: the header, the list, what is being read, and the date.
 
-import { undo } from "../actions.js";
 import { keepCredential } from "../api.js";
 import { $, button, el } from "../dom.js";
-import { draftLabel } from "../forms/drafts.js";
+import { draftKeys, draftLabel } from "../forms/drafts.js";
 import { write } from "../forms/editor.js";
 import { address, mayChange, state, toScreen, update } from "../state.js";
 import { changes } from "./changes.js";
+import { conversations } from "./conversations.js";
 import { filters } from "./filters.js";
 import { list } from "./list.js";
 import { memory } from "./memory.js";
+import { missing } from "./missing.js";
 import { overview } from "./overview.js";
 import { action, faint, heading } from "./parts.js";
 import { review } from "./review.js";
+import { rules } from "./rules.js";
 import { signIn } from "./sign-in.js";
+import { story } from "./story.js";
 import { timeBar } from "./time-bar.js";
 
-const PAGES = { overview, memory, review, changes };
+const PAGES = { overview, memory, missing, story, rules, conversations, review, changes };
 
 export function frame() {
   if (!state.viewer) {
@@ -44,13 +47,8 @@ function page({ data, error }) {
   if (data)
     return el("article", { "data-key": data.key, class: data.kind }, PAGES[data.kind](data));
   if (!error) return el("div", {}, faint("Loading…"));
-  const { date, memory: id } = state.view;
-  let words = ["This cannot be shown", error.message];
-  if (error.status === 404 && date)
-    words = ["Not there on this date", `There was no such memory on ${date}.`];
-  else if (error.status === 404)
-    words = ["No such memory", "It was deleted, or it is not shared with you."];
-  return el("article", { "data-key": `memory ${id}` }, heading(words[0]), el("p", {}, words[1]));
+  const attributes = { "data-key": `failure ${state.view.memory}` };
+  return el("article", attributes, heading("This cannot be shown"), el("p", {}, error.message));
 }
 
 function header() {
@@ -80,14 +78,14 @@ function header() {
 }
 
 function screens() {
-  const { screen, memory: id } = state.view;
+  const { screen, memory: id, file } = state.view;
   const link = (name, label) =>
     el(
       "a",
       {
         href: address(toScreen(name)),
         class: name,
-        "aria-current": !id && screen === name && "page",
+        "aria-current": !id && !file && screen === name && "page",
       },
       label,
     );
@@ -96,6 +94,8 @@ function screens() {
     { "aria-label": "Screens" },
     link("", "Overview"),
     link("list", "Memories"),
+    link("rules", "Rules"),
+    !state.viewer.user && link("conversations", "Conversations"),
     link("review", "Review"),
     state.viewer.may_write && link("changes", "Changes"),
   );
@@ -103,6 +103,10 @@ function screens() {
 
 function signedIn({ user, role, tenant, has_tenants }) {
   const signOut = () => {
+    // The next person at this computer could read them.
+    const drafts = draftKeys();
+    if (drafts.length && !confirm("Signing out discards your unsaved drafts.")) return;
+    for (const key of drafts) localStorage.removeItem(key);
     keepCredential("");
     location.reload();
   };
@@ -116,15 +120,13 @@ function signedIn({ user, role, tenant, has_tenants }) {
 }
 
 function toast() {
-  const { text, change } = state.toast ?? {};
+  const { text, takeBack } = state.toast ?? {};
   return el(
     "div",
     { id: "toast", role: "status", "data-key": "toast" },
     text && [
       el("span", {}, text),
-      change &&
-        mayChange() &&
-        action("Undo", () => undo(change), { class: "undo", "data-key": change.id }),
+      takeBack && mayChange() && action("Undo", takeBack, { class: "undo", "data-key": "undo" }),
       button("×", () => update({ toast: null }), { "aria-label": "Close this message" }),
     ],
   );

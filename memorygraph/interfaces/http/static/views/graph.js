@@ -1,16 +1,21 @@
-// Draws a memory's surroundings. The picture is larger than its frame, and is moved by scrolling.
+// Draws a memory's surroundings. A picture that outgrows its frame is moved by scrolling.
 
 import { $, button, el } from "../dom.js";
 import { CARD, LABEL, layOut } from "../graph.js";
-import { address, go, state, toMemory, update } from "../state.js";
+import { address, go, showMore, state, toMemory, update } from "../state.js";
 import { PHRASES, counted, isSymmetric, memories, number, spaced } from "../words.js";
-import { showMore } from "./links.js";
 import { faint, section } from "./parts.js";
 
-// Labels have 13 pixels, and so 11 at this zoom. Further out, cards show only their colour.
-const LEAST_READABLE = 0.85;
-const ZOOMS = [0.3, 0.5, LEAST_READABLE, 1, 1.25, 1.6];
+// Labels have 13 pixels, and so 11 at this zoom. Further out they grow, so as to keep that size...
+const READABLE = 0.85;
+// ...and past this zoom, cards show only their colour.
+const LEAST_LABELLED = 0.6;
+const ZOOMS = [0.3, 0.5, 0.7, READABLE, 1, 1.25, 1.6];
 const MARGIN = 16;
+// The page may get one when the graph is put in.
+const SCROLLBAR = 20;
+
+let shownZoom = 1;
 
 export function graph() {
   const { data, error } = state.loaded.graph ?? {};
@@ -20,11 +25,15 @@ export function graph() {
   const box = bounds([...cards, ...groups, ...groups.map((group) => group.rest).filter(Boolean)]);
   const at = ({ x, y }, { width, height }) =>
     `left: ${x - width / 2 - box.left}px; top: ${y - height / 2 - box.top}px; width: ${width}px; height: ${height}px`;
+  const isOpening = state.zoom === null && !state.view.expand.length && !state.view.more.length;
+  // What a person has asked to see more of must stay readable, even if it no longer fits.
+  shownZoom = state.zoom ?? Math.max(isOpening ? 0 : READABLE, fittingZoom(box));
+  const fontSize = 13 * Math.max(1, READABLE / shownZoom);
   const picture = el(
     "div",
     {
-      class: state.zoom < LEAST_READABLE ? "picture far" : "picture",
-      style: `width: ${box.width}px; height: ${box.height}px; zoom: ${state.zoom}`,
+      class: shownZoom < LEAST_LABELLED ? "picture far" : "picture",
+      style: `width: ${box.width}px; height: ${box.height}px; zoom: ${shownZoom}; font-size: ${fontSize}px`,
     },
     el(
       "svg",
@@ -46,7 +55,13 @@ export function graph() {
     "Graph",
     el(
       "div",
-      { id: "graph", class: "card", "data-key": "frame", onpointerdown: drag, onwheel: pinch },
+      {
+        id: "graph",
+        class: isOpening ? "card whole" : "card",
+        "data-key": "frame",
+        onpointerdown: drag,
+        onwheel: pinch,
+      },
       picture,
     ),
     el(
@@ -57,6 +72,12 @@ export function graph() {
       el("span", { class: "faint" }, count, legend),
     ),
   );
+}
+
+function fittingZoom(box) {
+  const { paddingLeft, paddingRight } = getComputedStyle($("main"));
+  const room = $("main").clientWidth - Number.parseInt(paddingLeft) - Number.parseInt(paddingRight);
+  return Math.min(1, Math.max(ZOOMS[0], (room - SCROLLBAR) / box.width));
 }
 
 function bounds(places) {
@@ -154,14 +175,15 @@ function curve(from, to, hasHead) {
   });
 }
 
-const nextZoom = (step) => ZOOMS[ZOOMS.indexOf(state.zoom) + step];
+const nextZoom = (step) =>
+  step > 0 ? ZOOMS.find((each) => each > shownZoom) : ZOOMS.findLast((each) => each < shownZoom);
 const zoomButton = (name, step) =>
   button(name, () => zoom(step), { class: "small", disabled: !nextZoom(step) });
 
 function zoom(step) {
   if (!nextZoom(step)) return;
   const frame = $("#graph");
-  const factor = nextZoom(step) / state.zoom;
+  const factor = nextZoom(step) / shownZoom;
   const middle = [
     frame.scrollLeft + frame.clientWidth / 2,
     frame.scrollTop + frame.clientHeight / 2,

@@ -4,11 +4,9 @@ import { change } from "../actions.js";
 import { day } from "../dates.js";
 import { button, el } from "../dom.js";
 import { groupKey, shownOf } from "../graph.js";
-import { go, mayChange, state } from "../state.js";
+import { mayChange, showMore, state } from "../state.js";
 import { number, otherEnd, phrase } from "../words.js";
 import { action, facts, mention, section } from "./parts.js";
-
-export const showMore = (group) => go({ more: [...state.view.more, group] }, { replace: true });
 
 export function links(found) {
   const { id } = found.memory;

@@ -1,10 +1,12 @@
 // One page of the memories that pass the filters.
 
 import { $, button, el } from "../dom.js";
-import { PAGE, pageNumber } from "../sources.js";
-import { ALL_PROJECTS, address, go, state, toList, toMemory } from "../state.js";
+import { PAGE, pageNumber, withLines } from "../sources.js";
+import { ALL_PROJECTS, NO_PROJECT, address, go, state, toFile, toList, toMemory } from "../state.js";
 import { memories, number } from "../words.js";
-import { factsOf, faint } from "./parts.js";
+import { factsOf, faint, pathIn } from "./parts.js";
+
+const STORIES = 3;
 
 export function list() {
   const { data, error, isLoading, question } = state.loaded.list;
@@ -16,14 +18,15 @@ export function list() {
     onkeydown,
   };
   if (!data) return el("div", attributes, faint(error?.message ?? "Loading…"));
-  const rows = rowsOf(data);
+  const { rows } = data;
   // Tab stops at one row, and the arrow keys reach the others.
   const stop = rows.find(([memory]) => memory.id === state.view.memory) ?? rows[0];
   return [
     el(
       "div",
       attributes,
-      !data.total && !data.named.length && nothingFound(data),
+      !data.total && nothingFound(data),
+      stories(data),
       el(
         "ul",
         { class: "plain" },
@@ -34,13 +37,22 @@ export function list() {
   ];
 }
 
-// Pairs of a memory and its state.
-function rowsOf({ named, memories: listed, states, near }) {
-  const others = listed.filter((memory) => memory.id !== named[0]?.id);
-  return [
-    ...[...named, ...others].map((memory) => [memory, states[memory.id]]),
-    ...near.map((hit) => [hit.memory, hit.replaced_by && "superseded"]),
-  ];
+// The files whose paths have what is searched for, which may end in some lines.
+function stories({ rows }) {
+  const { path: typed, lines } = withLines(state.view.q.trim());
+  const isMeant = (path) =>
+    /[./]/.test(typed) ? path.includes(typed.toLowerCase()) : path.split("/").at(-1) === typed.toLowerCase();
+  const found = new Map();
+  for (const [memory] of typed ? rows : []) {
+    for (const name of memory.context?.files_involved ?? []) {
+      const file = pathIn(memory, name) + (lines ? `:${lines}` : "");
+      if (isMeant(name.toLowerCase()) && !name.includes("*"))
+        found.set(address(toFile(file, memory.project ?? NO_PROJECT)), file);
+    }
+  }
+  const link = ([href, file]) =>
+    el("li", { "data-key": href }, el("a", { href }, "The story of ", el("code", {}, file)));
+  return el("ul", { class: "plain stories", "data-key": "stories" }, [...found].slice(0, STORIES).map(link));
 }
 
 function row(memory, memoryState, isStop) {
@@ -53,12 +65,12 @@ function row(memory, memoryState, isStop) {
   return el("li", { "data-key": memory.id }, el("a", link, title, factsOf(memory, memoryState)));
 }
 
-function nothingFound({ near }) {
+function nothingFound({ rows }) {
   const { q, project, type, tag, source, state: chosenState } = state.view;
   const isFiltered = project !== ALL_PROJECTS || type || tag || source || chosenState;
   return [
     faint(
-      near.length ? "No memory has all of these words. These come closest." : "No memories found.",
+      rows.length ? "No memory has all of these words. These come closest." : "No memories found.",
     ),
     isFiltered &&
       button("Clear the filters", () => go(toList({ q, project: ALL_PROJECTS })), {
@@ -67,14 +79,13 @@ function nothingFound({ near }) {
   ];
 }
 
-function pager({ total: matching, offset, memories: listed, named }) {
-  const total = Math.max(matching, named.length);
+function pager({ total, offset, length }) {
   const page = pageNumber(state.view);
   const last = Math.max(1, Math.ceil(total / PAGE));
   const turn = (label, to, isPossible) =>
     button(label, () => go({ page: to }), { class: "small", disabled: !isPossible });
   const range =
-    last > 1 && listed.length ? `${number(offset + 1)}–${number(offset + listed.length)} of ` : "";
+    last > 1 && length ? `${number(offset + 1)}–${number(offset + length)} of ` : "";
   return el(
     "div",
     { id: "pager", "data-key": "pager" },

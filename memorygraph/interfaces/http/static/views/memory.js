@@ -1,25 +1,29 @@
 // One memory: its text and facts, and what can be done with it.
 
-import { change, edit, retire } from "../actions.js";
+import { change, confirm, edit, retire } from "../actions.js";
 import { day, minute } from "../dates.js";
 import { $, button, el } from "../dom.js";
 import { draftLabel } from "../forms/drafts.js";
 import { revise, write } from "../forms/editor.js";
 import { chooseLink, chooseMerge } from "../forms/joining.js";
-import { address, go, mayChange, state, toList, toScreen } from "../state.js";
+import { ALL_PROJECTS, address, go, mayChange, state, toList, toScreen } from "../state.js";
 import { counted, otherEnd, phrase } from "../words.js";
 import { graph } from "./graph.js";
 import { links } from "./links.js";
-import { action, copyButton, facts, factsOf, heading, mention, notice, section } from "./parts.js";
+import { action, commands, copyButton, facts, factsOf, fileLink, heading, mention, notice, section } from "./parts.js";
 import { versions } from "./versions.js";
 
 const SUPERSEDED = ["is replaced by", "is deprecated by"];
+const SOLVED = ["is solved by", "is addressed by"];
+const SOLVABLE = ["task", "problem", "error"];
 
 export function memory(found) {
   const { memory: shown, moment } = found;
   const isRetired = Boolean(shown.valid_until) && new Date(shown.valid_until) <= moment;
   const replacing = found.links.filter((link) => SUPERSEDED.includes(phrase(link, shown.id)));
   let memoryState = isRetired ? "retired" : "current";
+  const isSolved = found.links.some((link) => SOLVED.includes(phrase(link, shown.id)));
+  if (!isRetired && isSolved && SOLVABLE.includes(shown.type)) memoryState = "solved";
   if (replacing.length) memoryState = "superseded";
   return [
     el("p", { class: "above" }, factsOf(shown, memoryState), ownership(shown)),
@@ -32,10 +36,10 @@ export function memory(found) {
           class: "skip",
           "data-key": "skip",
         }),
-      mayChange() && actions(shown, isRetired),
+      mayChange() && actions(found, isRetired),
     ),
     el("div", { "data-key": "notices" }, notices(found, replacing, isRetired)),
-    el("div", { class: "columns wide-left", "data-key": "text" }, text(found), about(shown)),
+    el("div", { class: "columns wide-left", "data-key": "text" }, text(found), about(found)),
     found.links.length > 0 && graph(),
     links(found),
     versions(found),
@@ -57,14 +61,14 @@ function ownership({ context }) {
   );
 }
 
-function actions(shown, isRetired) {
+function actions({ memory: shown, forbids, stale }, isRetired) {
   const { id, title, pinned } = shown;
   const remove = async () => {
     await change("delete_memory", { memory_id: id }, `Deleted “${title}”.`);
     go(toScreen(""));
   };
   return [
-    button(draftLabel(`edit ${id}`, "Edit"), () => revise(shown)),
+    button(draftLabel(`edit ${id}`, "Edit"), () => revise(shown, forbids)),
     button(draftLabel(`link ${id}`, "Link"), () => chooseLink(shown)),
     button(draftLabel(`replace ${id}`, "Replace"), () => write(shown)),
     button("Merge", () => chooseMerge(shown)),
@@ -74,6 +78,7 @@ function actions(shown, isRetired) {
     isRetired
       ? action("Reopen", () => edit(shown, { reopen: true }, "Reopened."))
       : action("Retire", () => retire(shown)),
+    stale?.[id] && action("Still true", () => confirm(shown)),
     action("Delete", remove, { class: "danger" }),
   ];
 }
@@ -109,6 +114,10 @@ function text({ memory: shown, html }) {
   );
   // The server has rendered this with all markup in the source escaped.
   if (!isRaw) body.innerHTML = html;
+  for (const code of body.querySelectorAll(":not(pre, a) > code")) {
+    if (shown.context?.files_involved.includes(code.textContent))
+      code.replaceWith(fileLink(code.textContent, shown));
+  }
   return el(
     "div",
     { class: "card" },
@@ -127,21 +136,29 @@ function text({ memory: shown, html }) {
   );
 }
 
-function about(shown) {
+function about({ memory: shown, forbids }) {
   const { context, source } = shown;
+  // The list must have at least this memory, whichever project is chosen.
+  const project = state.view.project === shown.project ? shown.project : ALL_PROJECTS;
   const tag = (name) => [
-    el("a", { class: "tag", href: address(toList({ tag: name })) }, name),
+    el("a", { class: "tag", href: address(toList({ tag: name, project })) }, name),
     " ",
   ];
   const entries = {
+    Forbids: commands(forbids),
     Tags: shown.tags.map(tag),
     Project: shown.project,
-    Files: context?.files_involved.map((path) => el("div", {}, el("code", {}, path))),
+    Files: context?.files_involved.map((path) => el("div", {}, fileLink(path, shown))),
     Uses:
       context && [...context.languages, ...context.frameworks, ...context.technologies].join(", "),
-    Source: source && [source.kind, source.name, source.section].filter(Boolean).join(" · "),
+    Source: source && [
+      `${source.kind} · `,
+      source.kind === "file" ? fileLink(source.name, shown) : source.name,
+      source.section && ` · ${source.section}`,
+    ],
     Branch: context?.git_branch,
     Importance: String(shown.importance),
+    Confidence: String(shown.confidence),
     Stored: minute(shown.created_at),
     Id: [el("code", {}, shown.id)],
   };

@@ -1,24 +1,24 @@
 // The first screen: what an agent is told about a project, and how its decisions came about.
 
 import { day } from "../dates.js";
-import { el } from "../dom.js";
-import { ALL_PROJECTS, NO_PROJECT, address, state, toList } from "../state.js";
+import { button, el } from "../dom.js";
+import { ALL_PROJECTS, NO_PROJECT, address, showMore, state, toList } from "../state.js";
 import { memories, number } from "../words.js";
 import { badge, facts, faint, heading, kind, mention, projectName, section } from "./parts.js";
 
 const LISTED = 6;
-// The briefing's lists: a heading, and the filters that show the rest.
 const BRIEFING = {
-  pinned: ["Pinned", { state: "pinned" }],
-  preferences: ["Preferences", { project: ALL_PROJECTS }],
-  tasks: ["Open tasks", { type: "task", state: "current" }],
-  problems: ["Open problems", { type: "problem", state: "current" }],
-  decisions: ["Standing decisions", { type: "decision", state: "current" }],
-  news: ["Recently stored or changed", { sort: "updated" }],
+  pinned: "Pinned",
+  rules: "Rules",
+  preferences: "Preferences",
+  tasks: "Open tasks",
+  problems: "Open problems",
+  decisions: "Standing decisions",
+  news: "Recently stored or changed",
 };
 const WAYS_IN = [
   ["memorygraph setup", "Connects your coding agents, which then store what they learn."],
-  ["memorygraph import CLAUDE.md docs/adr", "Reads instruction files, notes and decision records."],
+  ["memorygraph import .", "Reads instruction files, notes and decision records."],
   ["memorygraph import --git", "Reads the fixes, reverts and decisions in Git's history."],
   ['memorygraph store "What you learned"', "Stores one memory."],
 ];
@@ -83,9 +83,11 @@ function waysIn() {
 }
 
 function briefed(list, briefing) {
-  const [title, filters] = BRIEFING[list];
   const total = briefing.counts[list] ?? briefing[list].length;
-  const shown = briefing[list].slice(0, LISTED);
+  // No filter of the list gives just what a briefing counts, so the rest is shown here.
+  const isWhole = state.view.more.includes(list);
+  const shown = isWhole ? briefing[list] : briefing[list].slice(0, LISTED);
+  const more = `${number(total - shown.length)} more`;
   const item = (memory) =>
     el(
       "li",
@@ -96,9 +98,10 @@ function briefed(list, briefing) {
   return el(
     "div",
     { class: "card", "data-key": list },
-    el("h3", {}, `${title} (${number(total)})`),
+    el("h3", {}, `${BRIEFING[list]} (${number(total)})`),
     el("ul", { class: "plain lines" }, shown.map(item)),
-    rest(total - shown.length, filters),
+    total > shown.length &&
+      (isWhole ? faint(more) : button(more, () => showMore(list), { class: "small" })),
   );
 }
 

@@ -4,7 +4,7 @@ import { attempt, say } from "../actions.js";
 import { day } from "../dates.js";
 import { differences } from "../differences.js";
 import { button, el } from "../dom.js";
-import { address, toMemory } from "../state.js";
+import { NO_PROJECT, address, toFile, toMemory } from "../state.js";
 import { spaced } from "../words.js";
 
 export const heading = (text) => el("h1", { tabindex: -1 }, text);
@@ -31,6 +31,22 @@ export const facts = (...items) =>
 
 export const projectName = (project) => project.split(/[\\/]/).filter(Boolean).at(-1) ?? project;
 
+export const commands = (lines) => lines.map((line, n) => [n > 0 && ", ", el("code", {}, line)]);
+
+// A file that a memory names, as its project knows it.
+export function pathIn(memory, name) {
+  const slashed = (path) => path.replaceAll("\\", "/");
+  const [path, folder] = [slashed(name), `${slashed(memory.context?.project_path ?? ".")}/`];
+  return path.startsWith(folder) ? path.slice(folder.length) : path.replace(/^\.\//, "");
+}
+
+// A pattern for many files has no story.
+export function fileLink(name, memory) {
+  const href = address(toFile(pathIn(memory, name), memory.project ?? NO_PROJECT));
+  return name.includes("*") ? el("code", {}, name) : el("a", { href }, el("code", {}, name));
+}
+
+// Besides the store's own states, a task or a problem may be "solved".
 export function factsOf(memory, memoryState) {
   return facts(
     kind(memory.type),

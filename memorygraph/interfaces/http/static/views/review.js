@@ -1,10 +1,11 @@
 // The review's findings, each with the ways to settle it.
 
-import { change, edit, link, merge, retire, say } from "../actions.js";
+import { confirm, link, merge, retire, say } from "../actions.js";
 import { call } from "../api.js";
 import { day } from "../dates.js";
-import { el } from "../dom.js";
-import { mayChange, state, update } from "../state.js";
+import { button, el } from "../dom.js";
+import { refresh } from "../loading.js";
+import { go, mayChange, state, update } from "../state.js";
 import { counted, memories } from "../words.js";
 import { action, facts, faint, heading, kind, mention } from "./parts.js";
 
@@ -17,7 +18,6 @@ const HEADINGS = {
   rule: "A captured rule",
 };
 const REDACTED = "Redacted, also in its history and the backups. Revoke the secret too.";
-const DISMISSED = "Dismissed. The command “memorygraph review --dismissed” still shows it.";
 
 export function review({ findings, total, reviewed, without_meaning }) {
   if (!findings)
@@ -31,6 +31,14 @@ export function review({ findings, total, reviewed, without_meaning }) {
     el("p", {}, `${counted(total, "finding")} among ${memories(reviewed)}.${shown}`),
     without_meaning > 0 &&
       faint(`${memories(without_meaning)} could be compared only by their words.`),
+    el(
+      "p",
+      {},
+      button("Show dismissed findings", () => go({ dismissed: state.view.dismissed ? "" : "yes" }), {
+        class: "small",
+        "aria-pressed": String(Boolean(state.view.dismissed)),
+      }),
+    ),
     findings.map(finding),
   ];
 }
@@ -49,18 +57,17 @@ function finding(found) {
       el("p", { class: "verbatim" }, memory.text),
       mayChange() && isPair && el("div", { class: "row" }, waysToKeep(memory, other).map(settle)),
     );
-  const dismiss = [
-    "Dismiss",
-    () => change("dismiss_finding", { ids: found.ids, kind: found.kind }, DISMISSED),
-  ];
+  const dismissal = found.is_dismissed
+    ? action("Bring back", () => dismiss(found, true), { class: "small" })
+    : settle(["Dismiss", () => dismiss(found, false)]);
   return el(
     "div",
     { class: "card finding", "data-key": found.ids.join() },
-    el("h2", {}, HEADINGS[found.kind]),
+    el("h2", {}, HEADINGS[found.kind], found.is_dismissed && " (dismissed)"),
     faint(found.reason),
     el("div", { class: "columns" }, excerpt(first, second), second && excerpt(second, first)),
     mayChange() &&
-      el("div", { class: "row" }, [...otherWays(found.kind, first, second), dismiss].map(settle)),
+      el("div", { class: "row" }, otherWays(found.kind, first, second).map(settle), dismissal),
   );
 }
 
@@ -79,16 +86,23 @@ function otherWays(findingKind, first, second) {
       ["Retire the problem", () => retire(second)],
     ],
     stale: [
-      ["Still true", () => edit(first, { confirm: true }, "Confirmed.")],
+      ["Still true", () => confirm(first)],
       ["Retire", () => retire(first)],
     ],
     rule: [
-      ["Confirm it", () => edit(first, { confirm: true }, "Confirmed.")],
+      ["Confirm it", () => confirm(first)],
       ["Drop it", () => retire(first)],
     ],
     // Only the operator, who has no user name, may rewrite the backups.
     secret: state.viewer.user ? [] : [["Redact and purge it", () => redact(first)]],
   }[findingKind];
+}
+
+async function dismiss(found, undo) {
+  await call("dismiss_finding", { ids: found.ids, kind: found.kind, undo });
+  if (undo) say("The finding is back.");
+  else say("Dismissed.", () => dismiss(found, true));
+  refresh();
 }
 
 async function redact(memory) {

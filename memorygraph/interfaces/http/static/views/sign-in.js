@@ -45,7 +45,7 @@ export function signIn({ isLocal, hadCredential, complaint }) {
     el("button", { class: "primary" }, "Sign in"),
     faint(
       "This browser keeps it until you sign out. Whoever runs the server can make a key with ",
-      el("code", {}, "memorygraph keys create"),
+      el("code", {}, "memorygraph keys create --user NAME"),
       ".",
     ),
   );

@@ -15,6 +15,7 @@ const RESTORED = [
   "type",
   "tags",
   "importance",
+  "confidence",
   "files_involved",
   "languages",
   "frameworks",
