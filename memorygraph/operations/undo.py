@@ -42,7 +42,11 @@ def preview_undo(context: Context, request: ChooseChanges) -> Undone:
 @write(skips_admission=True, in_parts=True)
 def undo(context: Context, request: ChooseChanges) -> tuple[Change, Undone]:
     """Take back the last change, or those that pass some filters. Later changes stay."""
-    return _planned(context, request)
+    change, result = _planned(context, request)
+    for logged in result.changes:
+        # This answer is kept with the write, where a purge could not find a title in a sentence.
+        logged.summary = ""
+    return change, result
 
 
 def _planned(context: Context, request: ChooseChanges) -> tuple[Change, Undone]:

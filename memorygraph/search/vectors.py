@@ -28,7 +28,8 @@ RETRY_SECONDS = 120
 LOAD_WAIT_SECONDS = 3.0
 FRESH_WAIT_SECONDS = 0.5
 FRESH = BATCH
-# For this long after an agent's call, embedding works only a third of the time.
+# For this long after an agent's call, a few memories wait to be embedded, and a longer backlog is
+# worked on only a third of the time.
 GIVE_WAY_SECONDS = 0.2
 # One model's vectors of one text differ by less than this between two kinds of processor.
 SAME_VECTOR = 0.98
@@ -90,6 +91,7 @@ class Vectors:
             self._changed.wait_for(lambda: self.model, self._loaded_by - time.monotonic())
             if self.model and len(self.pending) <= FRESH:
                 self._gives_way_until, latest = 0, set(self.pending)
+                self._changed.notify_all()
                 self._changed.wait_for(lambda: latest.isdisjoint(self.pending), FRESH_WAIT_SECONDS)
 
     def give_way(self) -> None:
@@ -140,6 +142,7 @@ class Vectors:
                 self._changed.wait_for(
                     lambda: self._closed or (self.pending if self.model else self._wanted)
                 )
+                self._await_pause()
                 if self._closed:
                     return
                 name, model, ids = self.name, self.model, [*itertools.islice(self.pending, BATCH)]
@@ -150,6 +153,13 @@ class Vectors:
                     self._load(name)
             except Exception as error:
                 self._fail(name, error)
+
+    def _await_pause(self) -> None:
+        """Stores often come several in a row, and are quicker without the model beside them."""
+        while self.model and len(self.pending) < BATCH // 2 and not self._closed:
+            if (left := self._gives_way_until - time.monotonic()) <= 0:
+                return
+            self._changed.wait(left)
 
     def _fail(self, name: str, error: Exception) -> None:
         reason = " ".join(str(error).split())[:300]

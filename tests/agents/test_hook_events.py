@@ -96,8 +96,9 @@ def answer(client, name, tell=lambda _: "TEXT", flags="", **fields):
     said = {"hook_event_name": name, "session_id": uuid.uuid4().hex} | fields
     parts = {"event": json.dumps(said), "folder": "/shop", "flags": f"--client {client} {flags}"}
     arguments = {name: text.encode().hex() for name, text in parts.items()}
-    with mock.patch.object(handling, "handle", lambda _, event, __: tell(event)):
-        printed = handling.answer(mock.Mock(), arguments, HookSettings())
+    with mock.patch.multiple(handling, handle=lambda _, event, __: tell(event), told=mock.Mock()):
+        with mock.patch.object(handling.told, "record"):
+            printed = handling.answer(mock.Mock(), arguments, HookSettings())
     return json.loads(printed) if printed else None
 
 

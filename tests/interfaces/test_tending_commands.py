@@ -83,7 +83,7 @@ def test_a_selection_is_changed_only_after_its_size_was_shown(agent, run):
     assert "Changed 7 memories" in run(edit, "y\n")
     assert (agent.memory(keys[0])["tags"], agent.memory(keys[0])["project"]) == (["new"], "shop")
     assert "memorygraph undo" in run("projects forget shop --yes")
-    assert "forget: 7 memories deleted" in run("log")
+    assert "Deleted 7 memories." in run("log")
     assert "Nothing was changed" in run("undo", "n\n", code=1)
     assert "Brought back 7 memories" in run("undo --yes")
     assert "Reverted 7 memories" in run("undo --yes")

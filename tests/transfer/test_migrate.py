@@ -45,7 +45,7 @@ def migrate(home, source, target, monkeypatch):
 def test_to_the_originals_layout_and_back(home, source, target):
     file = home.path / "left.db"
     said = home.run("migrate", "--to", "sqlite", "--to-path", file).stderr
-    for phase in ("Pre-flight", "Export", "Validate", "Import", "Verify", "27 memories and 27"):
+    for phase in ("Pre-flight", "Export", "Import", "Verify", "27 memories and 27"):
         assert phase in said
     assert (
         "never changed" in home.run("migrate", "--to", "sqlite", "--to-path", file, code=1).stderr

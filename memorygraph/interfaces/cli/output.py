@@ -108,6 +108,6 @@ def progress() -> Iterator[Callable[[str, int, int | None], None]]:
         def update(phase: str, done: int, total: int | None) -> None:
             if phase not in tasks:
                 tasks[phase] = bars.add_task(phase, total=total)
-            bars.update(tasks[phase], completed=done, total=total)
+            bars.update(tasks[phase], completed=done, total=total, visible=total != 0)
 
         yield update

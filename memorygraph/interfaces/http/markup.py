@@ -31,7 +31,7 @@ _BOLD = re.compile(
 # It ends before the punctuation of its sentence, and keeps brackets only in pairs.
 _IN_ADDRESS = rf"""[^\s<>()\[\]"`{_CJK}]"""
 _BARE_ADDRESS = re.compile(
-    rf"\bhttps?://(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*\))+(?<![.,:;!?'*])", re.IGNORECASE
+    rf"https?://(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*\))+(?<![.,:;!?'*])", re.IGNORECASE
 )
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 

@@ -1,4 +1,4 @@
-"""Measures imported history on real clones, and rewrites a table in docs/internals/benchmarks.md."""
+"""Measures imported history on real clones, and rewrites a table of the benchmarks."""
 
 import argparse
 from pathlib import Path
