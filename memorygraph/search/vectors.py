@@ -31,6 +31,7 @@ FRESH = BATCH
 # For this long after an agent's call, a few memories wait to be embedded, and a longer backlog is
 # worked on only a third of the time.
 GIVE_WAY_SECONDS = 0.2
+PAUSE_WAIT_SECONDS = 0.5
 # One model's vectors of one text differ by less than this between two kinds of processor.
 SAME_VECTOR = 0.98
 
@@ -156,8 +157,9 @@ class Vectors:
 
     def _await_pause(self) -> None:
         """Stores often come several in a row, and are quicker without the model beside them."""
+        latest = time.monotonic() + PAUSE_WAIT_SECONDS
         while self.model and len(self.pending) < BATCH // 2 and not self._closed:
-            if (left := self._gives_way_until - time.monotonic()) <= 0:
+            if (left := min(self._gives_way_until, latest) - time.monotonic()) <= 0:
                 return
             self._changed.wait(left)
 
