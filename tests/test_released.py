@@ -6,6 +6,8 @@ import tarfile
 
 from memorygraph import MemoryGraph, models
 from memorygraph.backup import repairing
+from memorygraph.importers import files
+from memorygraph.importers.commits.importing import CommitOptions
 from memorygraph.interfaces.http import original_cloud, rest
 from memorygraph.interfaces.mcp.listing import listing
 from scripts import generate
@@ -76,6 +78,23 @@ def test_a_store_of_release_1_1_keeps_its_sources_its_settings_and_its_log(home,
         (deleted,) = agent.data("preview_undo")["brought_back"]
         assert deleted["title"] == "Invoices round half up"
         agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
+
+
+def test_a_store_of_release_1_2_keeps_its_rules_its_ledgers_and_its_shared_folder(home, agents):
+    expected, shop = unpack(home, "format-1.2"), home.path / "shop"
+    agent = agents(home.settings())
+    for _ in ("from its file", "from its safety copy"):
+        assert has_all(agent.everything(), expected)
+        window = agent.beside(shop)
+        assert "Only the pipeline" in window.tool("rules_on_command", command="make deploy")
+        (deleted,) = window.data("preview_undo")["brought_back"]
+        assert deleted["title"] == "Invoices round half up"
+        agent.restart(lambda: repairing.repair(agent.settings, lambda _: None))
+    # A commit and a section of AGENTS.md were deleted, and must stay so.
+    window = agent.beside(shop)
+    files.import_history(window, shop, CommitOptions())
+    files.import_file(window, shop)
+    assert has_all(agent.everything(), expected)
 
 
 def test_generated_files_are_fresh():

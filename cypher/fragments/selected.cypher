@@ -29,7 +29,7 @@
   [[ AND it.created_at >= $since ]]
   [[ AND it.created_at < $until ]]
 [[ {{with_paths}}
-   WHERE m.id IS NULL OR all(word IN $words WHERE {{has_word m}}) ]]
+   WHERE m.id IS NULL OR paths IS NULL OR all(word IN $words WHERE {{has_word m}}) ]]
 [[ WITH m WHERE m.type IN ['task', 'problem', 'error']
    OPTIONAL MATCH (m)<-[solving:SOLVES|ADDRESSES]-(fix:Memory)
    WHERE {{link_is_current solving}} AND {{visible fix}}
