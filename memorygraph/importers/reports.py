@@ -28,6 +28,11 @@ def of_import(report: ImportReport) -> str:
     if deleted := sum(line.outcome == "deleted" for line in report.read):
         lines.append(_deleted(deleted))
     lines += [f"Conflict: {conflict}" for conflict in report.conflicts]
+    if report.without_project:
+        lines.append(
+            f"In no project, and so told in every one: {numbers.memories(report.without_project)}. "
+            "`memorygraph edit ID --project .` moves one here."
+        )
     return "\n".join([*lines, *_totals(report)])
 
 

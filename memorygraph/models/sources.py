@@ -119,6 +119,8 @@ class ImportReport(Imported):
     """`refused` names each file that must be mended. `passed_over` lists files by reason."""
 
     retired_memories: int = 0
+    # How many of the added memories belong to no project.
+    without_project: int = 0
     read: list[Line] = []
     conflicts: list[str] = []
     refused: list[str] = []
@@ -129,6 +131,7 @@ class ImportReport(Imported):
         super().add(other)
         if isinstance(other, ImportReport):
             self.retired_memories += other.retired_memories
+            self.without_project += other.without_project
             self.read += other.read
             self.conflicts += other.conflicts
             self.refused += other.refused

@@ -1,5 +1,7 @@
 """Gathers the decisions, fixes and causes behind a file."""
 
+from datetime import datetime
+
 from memorygraph.models.kinds import RelationshipType
 from memorygraph.models.records import Memory
 from memorygraph.models.requests import GetStory
@@ -13,6 +15,11 @@ from memorygraph.store.search import Filter
 
 # Of a file's memories, this many of the latest are considered.
 CONSIDERED = 1000
+
+
+def in_order_of_time(memory: Memory) -> tuple[datetime, datetime]:
+    """Commits of one second were stored oldest first."""
+    return memory.valid_from, memory.created_at
 
 
 @read(uses="keywords")
@@ -34,7 +41,7 @@ def story_of_file(context: Context, request: GetStory) -> Story:
     # Where there are too many, neither kind crowds out the other.
     room = max(request.limit // 2, request.limit - len(captured), 1)
     chosen: list[Memory] = [*stored[:room], *files.weightiest(captured)][: request.limit]
-    chosen.sort(key=lambda memory: memory.valid_from)
+    chosen.sort(key=in_order_of_time)
     links = reader.steps_at([m.id for m in chosen], {*graph.STORY, RelationshipType.BUILDS_ON})
     return Story(
         memories=chosen,

@@ -13,7 +13,7 @@ from memorygraph.models import fields, ledgers
 from memorygraph.models.requests import GetStory
 from memorygraph.models.results import Story
 from memorygraph.models.sources import ReadLedger
-from memorygraph.operations.file_history import story_of_file
+from memorygraph.operations.file_history import in_order_of_time, story_of_file
 from memorygraph.operations.runtime.calls import StoreClient, call
 from memorygraph.operations.sources import read_ledger
 from memorygraph.repository import blame, checkouts, log
@@ -70,9 +70,9 @@ def of_commits(
     others = [commit for commit in told if commit.key not in stored]
     unimported = _never_imported(store, root, others)
     found.total -= len(others) - len(unimported)
-    for commit in unimported:
+    for commit in reversed(unimported):
         found.memories.append(Lesson(commit).memory(People([commit.author], [commit.message])))
-    found.memories = sorted(found.memories, key=lambda memory: memory.valid_from)[-limit:]
+    found.memories = sorted(found.memories, key=in_order_of_time)[-limit:]
     return found
 
 

@@ -97,8 +97,7 @@ def answer(client, name, tell=lambda _: "TEXT", flags="", **fields):
     parts = {"event": json.dumps(said), "folder": "/shop", "flags": f"--client {client} {flags}"}
     arguments = {name: text.encode().hex() for name, text in parts.items()}
     with mock.patch.multiple(handling, handle=lambda _, event, __: tell(event), told=mock.Mock()):
-        with mock.patch.object(handling.told, "record"):
-            printed = handling.answer(mock.Mock(), arguments, HookSettings())
+        printed = handling.answer(mock.Mock(), arguments, HookSettings())
     return json.loads(printed) if printed else None
 
 

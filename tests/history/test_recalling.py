@@ -5,6 +5,7 @@ import re
 import pytest
 
 from memorygraph.errors import ValidationError
+from tests import repositories
 from tests.history.support import BEGIN, POOL, amend, bring_in, commit
 from tests.repositories import git, write
 
@@ -98,3 +99,12 @@ def test_other_questions_get_no_files(agent, shop, tmp_path):
     other = agent.beside(tmp_path / "other")
     other.store(HANG, context={"files_involved": ["pool.py"]})
     assert likely(other, REPORT) == []
+
+
+def test_commits_of_one_second_are_told_in_their_order(home):
+    repo = repositories.repository(home.project)
+    subjects = [f"Fix the leak in worker {n}" for n in range(6)]
+    for subject in subjects:
+        repositories.change(repo, subject)
+    home.run("import", "--git")
+    assert [memory["title"] for memory in home.json("why", "pool.py")["memories"]] == subjects

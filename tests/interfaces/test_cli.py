@@ -81,4 +81,7 @@ def test_import_takes_several_paths_or_none_of_them(home):
     (home.project / "docs/pool.md").write_text("# The pool\nIt has ten connections.\n")
     assert "nothing was imported" in home.run("import", "CLAUDE.md", "adr", code=1).stderr
     assert home.json("import", "CLAUDE.md", "docs")["added_memories"] == 2
-    assert home.json("list", "docs/pool.md")["total"] == 1
+    for name in ("docs/pool.md", "./docs/pool.md:2", home.project / "docs/pool.md"):
+        assert home.json("list", name)["total"] == 1
+    (home.path / "note.md").write_text("Tabs are wide.\n")
+    assert "told in every one: 1 memory" in home.run("import", "../note.md").stderr

@@ -54,6 +54,7 @@ def follow(
         if not options.dry_run:
             ledger = plan.ledger if plan.has_new_ledger else None
             stored_files.write(store, project, plan.change, ledger, options.progress)
+        plan.report.without_project = 0 if project else plan.report.added_memories
         report.add(plan.report)
     report.skipped[:0] = dict.fromkeys(reading.notes)
     report.refused = refusals(reading)

@@ -42,7 +42,8 @@ def viewer(request: Request) -> Response:
         about["may_write"] = who.may("writer")
         about["has_tenants"] = principal.gateway.settings.multi_tenant
     else:
-        about["project"] = principal.gateway.client.project_of().name or None
+        own = principal.gateway.client.project_of()
+        about |= {"project": own.name or None, "folder": own.folder}
     return JSONResponse(about)
 
 
@@ -60,7 +61,7 @@ def project(request: Request) -> Response:
     for folder in [] if principal.identity else filter(os.path.isdir, folders.get(name, [])):
         if (found := client.project_of(folder)).name == name:
             return JSONResponse({"path": folder, "checkout": found.is_checkout and found.folder})
-    return JSONResponse({"path": name})
+    return JSONResponse({"path": name, "is_new": name not in folders})
 
 
 def conversations(request: Request) -> Response:

@@ -36,10 +36,11 @@ def test_a_path_or_a_hash_leads_to_a_files_story(page, explorer, home):
     page.goto(explorer.url)
     page.get_by_label("Search memories").fill(report[:9])
     expect(rows(page)).to_have_text(["Fix the crash in the report"])
-    page.get_by_label("Search memories").fill("pool.py")
+    page.get_by_label("Search memories").fill("./src/pool.py")
     expect(rows(page)).to_have_count(5)
 
-    page.get_by_role("link", name="The story of src/pool.py").click()
+    expect(page.locator(".stories")).to_have_text("The story of src/pool.py")
+    page.keyboard.press("Enter")
     expect(heading(page)).to_have_text("src/pool.py")
     story = ["Keep connections", "Share one", "Revert", "Fix the hang", "Ten is enough"]
     entries = page.locator(".entry")
@@ -53,6 +54,9 @@ def test_a_path_or_a_hash_leads_to_a_files_story(page, explorer, home):
         assert arc["height"] == pytest.approx(tops[last] - tops[first], abs=1)
     check_accessibility(page)
 
+    page.get_by_label("Lines").fill("99")
+    press(page, "Why these lines?")
+    expect(page.locator(".notice")).to_contain_text("lines")
     page.get_by_label("Lines").fill("2")
     press(page, "Why these lines?")
     expect(heading(page)).to_have_text("src/pool.py:2")

@@ -53,6 +53,7 @@ async function showRefusal(secret) {
     viewer: null,
     loaded: {},
     toast: null,
+    isOffline: false,
     refusal: { isLocal, hadCredential: Boolean(secret) },
   });
 }

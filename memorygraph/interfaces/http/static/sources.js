@@ -39,10 +39,12 @@ const FACETS = {
 export const pageNumber = (view) => Math.max(1, Number.parseInt(view.page, 10) || 1);
 const listOf = (value) => (value ? [value] : []);
 
-// Divides a text such as "src/pool.py:40-52".
+// Divides a text such as "./src/pool.py:40-52" into a path within the project, and its lines.
 export function withLines(text) {
   const [, path = text, lines = ""] = text.match(/^(\S*[./]\w+):(\d+(?:-\d+)?)$/) ?? [];
-  return { path, lines };
+  const folder = [`${state.viewer.folder || "."}/`, "./"].find((each) => path.startsWith(each));
+  const inner = path.slice(folder?.length);
+  return { path: /[./]/.test(inner) ? inner : path, lines };
 }
 
 // How many of something are shown, after a person has asked for more of it.
@@ -168,13 +170,18 @@ const PAGES = {
     const { path, lines } = withLines(file);
     const project = await findProject(of);
     const hasCheckout = Boolean(project.checkout && state.viewer.project);
-    let found;
-    if (lines && hasCheckout) {
-      [found] = (await call("recall_memories", { files: [`${project.checkout}/${file}`] })).stories;
-    } else {
-      found = await call("story_of_file", { files: [path], project: project.path, as_of, limit });
+    const about = { path, project: of === NO_PROJECT ? "" : of, hasCheckout };
+    if (!lines || !hasCheckout) {
+      const asked = { files: [path], project: project.path, as_of, limit };
+      return { ...about, found: await call("story_of_file", asked) };
     }
-    return { path, lines: hasCheckout ? lines : "", project: of === NO_PROJECT ? "" : of, hasCheckout, found };
+    try {
+      const { stories } = await call("recall_memories", { files: [`${project.checkout}/${file}`] });
+      return { ...about, lines, found: stories[0] };
+    } catch (error) {
+      if (error.status !== 400) throw error;
+      return { ...about, lines, complaint: error.message };
+    }
   },
   rules: ({ project, as_of }) => call("list_rules", { project, as_of }),
   async conversations({ projects, limit }) {

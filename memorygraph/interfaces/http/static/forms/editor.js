@@ -46,7 +46,7 @@ export function write(replaced) {
     async submit(values) {
       const given = offered().filter((name) => values[name] && name !== "project");
       const { context, ...args } = argumentsFor(values, given);
-      const { project: project_path, no_project } = await placeIn(values.project);
+      const { project: project_path, no_project, news } = await placeIn(values.project);
       const asked = {
         ...args,
         context: { ...context, project_path },
@@ -56,7 +56,7 @@ export function write(replaced) {
       const { id } = await change(
         "store_memory",
         asked,
-        replaced ? `Replaced “${replaced.title}”.` : "Stored.",
+        (replaced ? `Replaced “${replaced.title}”.` : "Stored.") + news,
       );
       go(toMemory(id));
     },
@@ -85,8 +85,8 @@ export function revise(memory, forbids) {
     const hasOldSummary = values.summary && mine.includes("content") && !mine.includes("summary");
     const done = hasOldSummary ? "Saved. Check that the summary still fits the content." : "Saved.";
     try {
-      const place = mine.includes("project") && (await placeIn(values.project));
-      await edit(memory, { ...changesTo(values, mine), ...place, version: base.version }, done);
+      const { news = "", ...place } = mine.includes("project") && (await placeIn(values.project));
+      await edit(memory, { ...changesTo(values, mine), ...place, version: base.version }, done + news);
     } catch (error) {
       if (error.status !== 409) throw error;
       const { memory: latest } = await call("get_memory", {
@@ -118,10 +118,11 @@ export function revise(memory, forbids) {
   }
 }
 
-// A person may type a project's short name, or none.
+// A person may type a project's short name, or none. The `news` lets them notice a misspelt one.
 async function placeIn(typed) {
-  if (!typed.trim()) return { project: undefined, no_project: true };
-  return { project: (await findProject(typed)).path };
+  if (!typed.trim()) return { project: undefined, no_project: true, news: "" };
+  const { path, is_new } = await findProject(typed);
+  return { project: path, news: is_new ? ` “${path}” is a new project.` : "" };
 }
 
 function changesTo(values, names) {

@@ -83,7 +83,7 @@ export const FIELDS = {
     read: startOf,
   },
   valid_until: { label: "Retired from", attributes: { type: "date" }, show: day, read: startOf },
-  files_involved: { ...lineList("Files", "one on each line"), inContext: true },
+  files_involved: { ...lineList("Files", "one on each line"), inContext: true, read: parts(/\n|, /) },
   forbids: lineList("Forbids", "commands to stop, one on each line"),
   languages: commaList("Languages"),
   frameworks: commaList("Frameworks"),

@@ -49,15 +49,16 @@ function conversation(tellings, memories, isOpen) {
   );
 }
 
-function telling({ occasion, characters, memories: sizes }, memories) {
-  const rows = Object.entries(sizes).map(([key, size]) => row(key, memories[key], size));
+function telling({ at, occasion, characters, memories: sizes }, memories) {
+  const rows = Object.entries(sizes).map(([key, size]) => row(key, memories[key], size, at));
   return [
     el("h2", {}, `${OCCASIONS[occasion] ?? occasion}: ${cost(characters)}`),
     rows.length ? el("ul", { class: "plain lines log" }, rows) : faint("It named no memory."),
   ];
 }
 
-function row(key, memory, size) {
+function row(key, memory, size, at) {
+  const isEdited = memory && Date.parse(memory.updated_at) > Date.parse(at);
   const isRetired = memory?.valid_until && Date.parse(memory.valid_until) <= serverTime();
   return el(
     "li",
@@ -66,7 +67,7 @@ function row(key, memory, size) {
       "div",
       {},
       memory ? mention(memory.id, memory.title) : `A memory that is gone (${key})`,
-      facts(memory && kind(memory.type), `${number(size)} characters`),
+      facts(memory && kind(memory.type), `${number(size)} characters`, isEdited && "changed since"),
     ),
     isRetired && badge("retired"),
     memory &&

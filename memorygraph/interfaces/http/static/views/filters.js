@@ -28,7 +28,7 @@ export function filters() {
   if (unassigned) projects[NO_PROJECT] = unassigned;
   return el(
     "form",
-    { id: "filters", role: "search", onsubmit: (event) => event.preventDefault() },
+    { id: "filters", role: "search", onsubmit },
     el("input", {
       id: "search",
       type: "search",
@@ -46,6 +46,12 @@ export function filters() {
     filter("state", "State", ["", "Any state"], counts.states),
     choice("sort", "Order", SORTS),
   );
+}
+
+// Enter opens the story of a file that was typed.
+function onsubmit(event) {
+  event.preventDefault();
+  if ($("#search").value === state.view.q) $("#list[aria-busy=false] .stories a")?.click();
 }
 
 function oninput({ target }) {

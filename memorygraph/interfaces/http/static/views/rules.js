@@ -52,7 +52,7 @@ function rule({ memory, forbids, is_confirmed, conflicts }, found) {
 }
 
 function effect(forbids, isConfirmed) {
-  if (!forbids.length) return "It stops no command.";
+  if (!forbids.length) return "It stops no command. To name some, edit what it forbids.";
   return [isConfirmed ? "It stops " : "Once it is confirmed, it stops ", commands(forbids), "."];
 }
 

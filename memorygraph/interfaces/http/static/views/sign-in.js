@@ -17,7 +17,7 @@ export function signIn({ isLocal, hadCredential, complaint }) {
         {},
         "Each start of ",
         el("code", {}, "memorygraph ui"),
-        " prints an address with a new token. Open the latest one.",
+        " prints an address with a new token. Open the latest one. Your drafts are kept.",
       ),
     );
   }

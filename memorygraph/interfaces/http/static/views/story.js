@@ -14,16 +14,22 @@ const DRAWN = {
   CAUSES: { name: "cause", phrases: ["is mended by", "is caused by"] },
 };
 
-export function story({ path, lines, project, hasCheckout, found }) {
+export function story({ path, lines, project, hasCheckout, found, complaint }) {
+  return [
+    el("p", { class: "above" }, facts(`A file's story${project && ` in ${projectName(project)}`}`)),
+    heading(lines ? `${path}:${lines}` : path),
+    hasCheckout && linesForm(path, lines),
+    found ? timeline(found, lines) : notice(complaint),
+  ];
+}
+
+function timeline(found, lines) {
   const { memories: told, total } = found;
   const count = told.length < total ? `The ${number(told.length)} weightiest of ` : "";
   return [
-    el("p", { class: "above" }, facts("The story of", project && projectName(project))),
-    heading(lines ? `${path}:${lines}` : path),
-    hasCheckout && linesForm(path, lines),
     faint(told.length ? `${count}${memories(total)}, oldest first.` : "No memory is about this."),
     !told.some(isCommit) &&
-      faint(el("code", {}, "memorygraph import --git"), " brings in a repository's history."),
+      faint(el("code", {}, "memorygraph import --git"), " brings in a history, if you have not run it."),
     el(
       "div",
       { class: "story" },
