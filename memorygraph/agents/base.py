@@ -169,10 +169,11 @@ class AgentClient(ABC):
         """Whether it has hooks of ours, and they miss some of the events or tools that matter."""
         document = JsonDocument(text)
         found = {event: hook_entries.matchers(document, event, _OUR_HOOK) for event in self.events}
-        lacking = (
-            event for event, wanted in self.events.items() if not found[event] & {wanted, ""}
+        covered = (
+            found[event] & {wanted, ""} if wanted else found[event]
+            for event, wanted in self.events.items()
         )
-        return any(found.values()) and any(lacking)
+        return any(found.values()) and not all(covered)
 
     def hook_entry(self, event: str, launch: Launch) -> Json:
         """What goes into an event's list: a group of one hook."""

@@ -33,7 +33,7 @@ _FAILURE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _PATCHED = re.compile(r"^\*\*\* (\w+ File|Move to): (.+?)\s*$", re.MULTILINE)
 _HUNK = re.compile(r"^@@(.*)$", re.MULTILINE)
 
@@ -130,7 +130,7 @@ def only_quotes(command: str) -> bool:
 
 
 def _shows_failure(output: str) -> bool:
-    return bool(_FAILURE.search(_COLOUR.sub("", output[-TAIL_CHARACTERS:])))
+    return bool(_FAILURE.search(COLOUR.sub("", output[-TAIL_CHARACTERS:])))
 
 
 def quotes(step: shell.Step) -> bool:

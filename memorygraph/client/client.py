@@ -165,7 +165,10 @@ def _as_utf8(path: str) -> str:
 
 def with_exact_times(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Turn the times among the arguments, which may be words such as "now", into instants."""
-    return {name: _with_offset(v) if name in _TIMES else v for name, v in arguments.items()}
+    exact = {name: _with_offset(v) if name in _TIMES else v for name, v in arguments.items()}
+    if isinstance(changes := exact.get("changes"), Mapping):
+        exact["changes"] = {k: _with_offset(v) if k in _TIMES else v for k, v in changes.items()}
+    return exact
 
 
 def _with_offset(value: object) -> object:

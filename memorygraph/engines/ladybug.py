@@ -96,7 +96,7 @@ class Ladybug(Engine):
 
     def release_memory(self) -> None:
         with self._checkpointing:
-            # Its limit must be generous for checkpoints, and only closing gives the cache back.
+            # The cache's limit must be generous for checkpoints, and only closing gives it back.
             self._database.close()
             self._database = _opened(str(self._path), False)
         if sys.platform == "linux":

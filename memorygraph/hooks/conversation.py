@@ -48,6 +48,11 @@ class Conversation(BaseModel):
         self.files = [*(old for old in self.files if old not in files), *files][-RECENT_FILES:]
 
 
+def folder(home: Path) -> Path:
+    """Where the hooks keep their small files, until `forget_old` removes them."""
+    return home / "conversations"
+
+
 @contextmanager
 def opened(home: Path, event: Event) -> Iterator[Conversation]:
     """Open an event's conversation, and save what the block changes. Keep the block short."""
@@ -55,7 +60,7 @@ def opened(home: Path, event: Event) -> Iterator[Conversation]:
         yield Conversation()
         return
     name = hashlib.sha256(ascii((event.conversation, event.agent)).encode()).hexdigest()[:32]
-    file = home / "conversations" / f"{name}.json"
+    file = folder(home) / f"{name}.json"
     with _lock:
         conversation = Conversation()
         # At worst, a damaged file makes the hooks repeat themselves.
@@ -71,7 +76,7 @@ def opened(home: Path, event: Event) -> Iterator[Conversation]:
 
 
 def forget_old(home: Path) -> None:
-    for file in (home / "conversations").glob("*"):
+    for file in folder(home).glob("*"):
         with suppress(FileNotFoundError):
             if time.time() - file.stat().st_mtime > KEPT_SECONDS:
                 file.unlink()

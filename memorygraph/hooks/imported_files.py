@@ -9,6 +9,7 @@ from memorygraph.agents import clients
 from memorygraph.disk import make_private_dir, replacing
 from memorygraph.errors import ValidationError
 from memorygraph.formats.documents import Document
+from memorygraph.hooks import conversation
 from memorygraph.importers import detection
 from memorygraph.importers.readers import instructions
 from memorygraph.importers.reading import Reading
@@ -124,7 +125,7 @@ def _keep_warnings(window: Window, report: ImportReport) -> None:
 
 
 def _warnings_file(window: Window) -> Path:
-    return window.settings.home / "conversations" / f"import-{digest(window.project.folder)}.txt"
+    return conversation.folder(window.settings.home) / f"import-{digest(window.project.folder)}.txt"
 
 
 def _texts(file: Path, with_includes: bool) -> set[str]:

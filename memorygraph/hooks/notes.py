@@ -23,7 +23,6 @@ from memorygraph.repository.projects import Project
 SHOWN = 3
 # Of a longer prompt or output, the first third of this and the last two thirds are read.
 MAX_CHARACTERS = 18_000
-MAX_FILES = 20
 EXPLAINED_FILES = 4
 # With the start of the hook, that is under half a second.
 EDIT_SECONDS = 0.39
@@ -32,7 +31,7 @@ _workers = ThreadPoolExecutor(2 * (EXPLAINED_FILES + 1), "edits")
 
 
 def for_event(window: Window, event: Event) -> str:
-    files = [str(Path(event.folder, name))[:4000] for name in event.files[:MAX_FILES]]
+    files = [str(Path(event.folder, name))[:4000] for name in event.files]
     late: list[str] = []
     with conversation.opened(window.settings.home, event) as so_far:
         if event.kind == "compact" or event.is_after_compaction:

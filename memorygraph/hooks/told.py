@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from memorygraph.agents.events import Event
 from memorygraph.disk import make_private_dir
+from memorygraph.hooks import conversation
 from memorygraph.models import fields
 
 # How `wording.short_name` names a memory in the first line of its entry.
@@ -43,15 +44,15 @@ def record(home: Path, project: str, event: Event, text: str) -> None:
     )
     name = hashlib.sha256(ascii(event.conversation).encode()).hexdigest()[:32]
     with suppress(OSError):
-        make_private_dir(home / "conversations")
-        with (home / "conversations" / f"told-{name}.jsonl").open("ab") as file:
+        make_private_dir(conversation.folder(home))
+        with (conversation.folder(home) / f"told-{name}.jsonl").open("ab") as file:
             file.write(telling.model_dump_json().encode() + b"\n")
 
 
 def latest(home: Path) -> Iterator[list[Telling]]:
     """What each conversation was told, the latest conversation first."""
     times = {}
-    for file in (home / "conversations").glob("told-*.jsonl"):
+    for file in conversation.folder(home).glob("told-*.jsonl"):
         with suppress(FileNotFoundError):
             times[file] = file.stat().st_mtime_ns
     for file in sorted(times, key=lambda file: times[file], reverse=True):

@@ -11,7 +11,6 @@ from pathlib import Path
 from memorygraph.errors import ValidationError
 from memorygraph.importers.reading import Item, Reading
 from memorygraph.models import limits
-from memorygraph.models.records import MemoryContext
 from memorygraph.repository import checkouts, history
 
 
@@ -44,7 +43,7 @@ def confine(reading: Reading, backups: Collection[Path]) -> None:
 
 def _keep_in_project(item: Item, root: Path) -> None:
     memory = item.memory
-    context = memory.context = memory.context or MemoryContext(timestamp=memory.created_at)
+    context = memory.context = memory.context_or_new()
     context.project_path = str(root)
     if memory.scope == "user":
         memory.scope, context.visibility = "project", "private"

@@ -48,9 +48,6 @@ def export(
     project_path: str | None = None,
 ) -> tuple[int, int]:
     """Write `json`, `cypher` or `markdown`, and give the numbers of memories and of links."""
-    if form == "markdown" and project_path is not None:
-        report = share(store, path, project_path)
-        return report.memories, report.relationships
     settings = store.settings
     if path.resolve() in (settings.location.path, settings.sqlite_path):
         raise ValidationError(f"{path} is the store itself. Choose another --output.")

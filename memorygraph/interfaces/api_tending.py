@@ -64,9 +64,9 @@ class Tending(ABC):
         """Find likely twins, rivals, fixes of open problems and secrets."""
         return Review(**await self._call("review", projects=projects, limit=limit)).findings
 
-    async def dismiss_finding(self, ids: Sequence[str]) -> None:
-        """Leave the finding about these memories out of your reviews."""
-        await self._call("dismiss_finding", ids=ids)
+    async def dismiss_finding(self, ids: Sequence[str], kind: str | None = None) -> None:
+        """Leave the finding about these memories out of your reviews. A secret needs its `kind`."""
+        await self._call("dismiss_finding", ids=ids, kind=kind)
 
     async def list_changes(self, **filters: Any) -> list[Logged]:
         """List what can be undone, by conversation, memory, source, since or until."""

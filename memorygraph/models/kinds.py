@@ -26,6 +26,7 @@ class MemoryType(StrEnum):
 
 
 TROUBLES = (MemoryType.PROBLEM, MemoryType.ERROR)
+SOLVABLE = (*TROUBLES, MemoryType.TASK)
 FIXES = (MemoryType.FIX, MemoryType.SOLUTION)
 # It marks a person's lasting instruction, of whatever type.
 RULE_TAG = "rule"

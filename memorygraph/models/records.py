@@ -107,6 +107,9 @@ class Memory(BaseModel):
         """The fields in which two versions differ, but for those that count versions."""
         return [k for k, v in self if v != getattr(other, k) and k not in ("updated_at", "version")]
 
+    def context_or_new(self) -> MemoryContext:
+        return self.context or MemoryContext(timestamp=self.created_at)
+
     def is_retired(self, at: datetime) -> bool:
         return self.valid_until is not None and self.valid_until <= at
 

@@ -186,7 +186,7 @@ class Changes(Linked):
 
 
 class Activity(Changes, WithWarnings):
-    """The briefing. The lists are cut to their newest entries; the counts are whole."""
+    """What is open and what changed. The lists are cut to their newest entries; the counts are whole."""
 
     since: Instant
     days: int

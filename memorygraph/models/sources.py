@@ -135,7 +135,8 @@ class ImportReport(Imported):
             self.read += other.read
             self.conflicts += other.conflicts
             self.refused += other.refused
-            self.passed_over |= other.passed_over
+            for reason, files in other.passed_over.items():
+                self.passed_over[reason] = [*self.passed_over.get(reason, []), *files]
 
 
 class HistoryReport(ImportReport):

@@ -1,1 +1,1 @@
-"""Every operation, by subject. Each declares itself with one of the decorators of `table`."""
+"""Every operation, by subject. Each declares itself with a decorator of `runtime/registry.py`."""

@@ -20,7 +20,7 @@ def entries(context: Context, among: ChangeFilter, limit: int, offset: int = 0) 
     single = [change.id for change in found if change.subject or change.is_one_link]
     writes = changes.writes(reader, among._replace(changes=single), EVERYTHING)[0] if single else []
     removed = removed_by(context, writes).values()
-    touched = {write.change: write.touched for write in writes}
+    touched = {write.change: write.touched for write in writes if write.touched.size}
 
     link_ids = [key for each in touched.values() for key in each.links if len(each.links) == 1]
     links = {link.id: link for gone in removed for link in gone.links} | reader.links(link_ids)
@@ -36,6 +36,7 @@ def entries(context: Context, among: ChangeFilter, limit: int, offset: int = 0) 
             facts.deleted = own.deleted
             if change.is_one_link:
                 facts.link = links.get([*own.links, *own.deleted_links][0])
+                facts.is_ending = any(step.before for step in own.links.values())
             for key, step in own.memories.items():
                 facts.before = versions.get((key, step.before))
                 facts.after = versions.get((key, step.after))

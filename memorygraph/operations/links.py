@@ -29,7 +29,7 @@ def create_relationship(context: Context, request: CreateRelationship) -> tuple[
         raise missing_memory(absent)
     given = request.properties.model_dump(exclude_unset=True) if request.properties else {}
     named = {"strength", "confidence", "context", "valid_from", "valid_until"}
-    # When the store learned of a link, or of its end, is not for a caller to say.
+    # When the store learned of a link's end is not for a caller to say.
     given = {k: v for k, v in given.items() if k not in ("end_recorded_at", "planned_until")}
     given |= request.model_dump(include=named, exclude_unset=True)
     facts = link.properties = link.properties.model_copy(update=given)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from memorygraph.errors import AccessError, ValidationError
-from memorygraph.models.kinds import SOLVING, TROUBLES, MemoryType
+from memorygraph.models.kinds import SOLVABLE, SOLVING
 from memorygraph.models.records import Change, Memory
 from memorygraph.models.tending import (
     Changed,
@@ -30,7 +30,7 @@ def list_memories(context: Context, request: ListMemories) -> Listing:
     selected = Selected(reader, request, request.ids)
     ids, total = selected.page(request.sort, request.reverse, request.offset, request.limit)
     memories = list(reader.memories(ids).values())
-    solvable = [memory.id for memory in memories if memory.type in (*TROUBLES, MemoryType.TASK)]
+    solvable = [memory.id for memory in memories if memory.type in SOLVABLE]
     solved = {step.to_memory_id for step in reader.steps_at(solvable, SOLVING)}
     return Listing(
         memories=memories,

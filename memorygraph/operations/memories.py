@@ -1,12 +1,17 @@
-"""Plans the writes to memories. A plan is a change and its answer; the service commits it."""
+"""Plans the writes to memories. A plan is a change and its answer; `dispatch` commits it."""
 
 import uuid
 from datetime import datetime
 
-from memorygraph.errors import ConflictError, MemoryNotFoundError, RelationshipError
+from memorygraph.errors import (
+    ConflictError,
+    MemoryNotFoundError,
+    RelationshipError,
+    ValidationError,
+)
 from memorygraph.models import limits
 from memorygraph.models.kinds import MemoryType
-from memorygraph.models.records import Change, Memory, MemoryContext, title_from
+from memorygraph.models.records import Change, Memory, title_from
 from memorygraph.models.requests import DeleteMemory, NewLink, PutMemory, StoreMemory, UpdateMemory
 from memorygraph.models.results import Near, Written
 from memorygraph.operations import links, update
@@ -27,7 +32,7 @@ def _similar(context: Context, request: StoreMemory) -> list[Near]:
     """The memories that a new one may repeat, contradict or solve, but for those it links to."""
     if request.type is MemoryType.CONVERSATION:
         return []
-    caller, workspace = context.caller, context.workspace
+    caller, workspace = _storer(context, request), context.workspace
     waiting = workspace.store.keywords.waiting
     linked = {*(link.to for link in request.links), *request.supersedes}
     memory = _in_project(_drafted(request, context.reader.now), caller)
@@ -48,10 +53,7 @@ def store_memory(context: Context, request: StoreMemory) -> Plan:
     """Store a memory with its links. One that is there already is not stored again."""
     reader = context.reader
     now = reader.now
-    caller = context.caller
-    if request.no_project:
-        caller = caller.model_copy(update={"project": Project()})
-    memory = _placed(_drafted(request, now), caller)
+    memory = _placed(_drafted(request, now), _storer(context, request))
     update.check_period(memory)
     twin = _twin(context, memory, is_dated=request.valid_from is not None)
     change = Change.adding(memory)
@@ -170,6 +172,15 @@ def delete_memory(context: Context, request: DeleteMemory) -> Plan:
     )
 
 
+def _storer(context: Context, request: StoreMemory) -> Caller:
+    """The caller, who is in no project if the memory is to have none."""
+    if not request.no_project:
+        return context.caller
+    if context.caller.named_project:
+        raise ValidationError("Validation error: give a project or no_project, and not both.")
+    return context.caller.model_copy(update={"project": Project()})
+
+
 def _stopped(memory: Memory) -> list[str]:
     return recognising.forbidden(memory) if recognising.is_vouched_for(memory) else []
 
@@ -195,7 +206,7 @@ def _placed(memory: Memory, caller: Caller) -> Memory:
 
 def _in_project(memory: Memory, caller: Caller) -> Memory:
     """Give a memory the project that it names, or else the caller's."""
-    context = memory.context or MemoryContext(timestamp=memory.created_at)
+    context = memory.context_or_new()
     project = caller.project
     if path := context.project_path:
         project = caller.named_project or Project(path, (), path)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from memorygraph.errors import ValidationError
 from memorygraph.models import limits
 from memorygraph.models.access import audience_of
-from memorygraph.models.records import Change, Memory, MemoryContext, Relationship, Version
+from memorygraph.models.records import Change, Memory, Relationship, Version
 from memorygraph.models.results import Written
 from memorygraph.models.tending import MergeMemories
 from memorygraph.operations import links
@@ -58,7 +58,7 @@ def _joined(keep: Memory, others: list[Memory]) -> Memory:
     for other in others:
         merged.merged_ids += [other.id, *other.merged_ids]
         if other.context and other.context.files_involved:
-            own = merged.context = merged.context or MemoryContext(timestamp=keep.created_at)
+            own = merged.context = merged.context_or_new()
             own.files_involved = list(
                 dict.fromkeys([*own.files_involved, *other.context.files_involved])
             )

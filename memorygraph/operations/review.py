@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 from memorygraph.erasing import redacting
 from memorygraph.models import fields
-from memorygraph.models.kinds import TROUBLES, MemoryType
+from memorygraph.models.kinds import SOLVABLE
 from memorygraph.models.records import Change, Memory
 from memorygraph.models.results import Result
 from memorygraph.models.tending import (
@@ -159,7 +159,7 @@ def _staleness(
     age = now - fields.instant(outline.updated_at)
     if outline.pinned or outline.id in solved or age < TEMPORARY_FOR:
         return None
-    if age > OPEN_FOR and outline.type in (*TROUBLES, MemoryType.TASK):
+    if age > OPEN_FOR and outline.type in SOLVABLE:
         return f"This {outline.type} is open, and has not been touched for {age.days} days."
     if words := _TEMPORARY.search(f"{outline.title}\n{outline.opening}"):
         return f'It says "{words[0]}", and has not been touched for {age.days} days.'

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from memorygraph.models import commands, requests
 from memorygraph.models.access import Identity
-from memorygraph.models.records import Change, MemoryContext
+from memorygraph.models.records import Change
 from memorygraph.models.results import Imported
 from memorygraph.operations.runtime.context import Context
 from memorygraph.operations.runtime.registry import write
@@ -20,7 +20,7 @@ def assign_tenant(context: Context, request: commands.AssignTenant) -> tuple[Cha
     """Give memories that have no tenant one, or take every tenant away. This is no edit."""
     changed = []
     for memory in context.reader.memories(request.ids).values():
-        own = memory.context or MemoryContext(timestamp=memory.created_at)
+        own = memory.context_or_new()
         if bool(own.tenant_id) != bool(request.tenant_id):
             update = {"tenant_id": request.tenant_id, "visibility": request.visibility}
             if request.visibility == "private" and not own.created_by:

@@ -103,6 +103,13 @@ def check_period(memory: Memory) -> None:
 
 
 def _project(caller: Caller, current: Memory, asked: Edit) -> str | None:
+    if asked.no_project and caller.named_project:
+        raise ValidationError("Validation error: give a project or no_project, and not both.")
+    if asked.no_project and caller.tenant and current.project:
+        raise ValidationError(
+            "Validation error: on a server with tenants, a memory's project decides who sees it, "
+            "and so cannot be taken away. Name another project, or make the memory public."
+        )
     if asked.no_project:
         return None
     path = asked.context.project_path if asked.context else None
@@ -123,7 +130,7 @@ def _context(
     context: Context, current: Memory, asked: Edit, confirms: bool
 ) -> MemoryContext | None:
     caller = context.caller
-    old = current.context or MemoryContext(timestamp=current.created_at)
+    old = current.context_or_new()
     update: dict[str, Any] = {}
     if caller.tenant and (current.scope, asked.scope) == ("user", "project"):
         update["visibility"] = _visibility_in_project(context, current)

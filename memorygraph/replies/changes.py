@@ -20,8 +20,6 @@ _ADDING = {
     "keep_rule": "Captured the rule",
 }
 _LINKING = {
-    "end_relationship": "Ended the link",
-    "update_memory": "Ended the link",
     "delete_relationship": "Removed the link",
     "undo": "Undid a change to the link",
 }
@@ -36,6 +34,7 @@ class Facts:
     before: Memory | None = None
     after: Memory | None = None
     link: Relationship | None = None
+    is_ending: bool = False
     deleted: Sequence[str] = ()
 
     def name(self, key: str) -> str:
@@ -45,7 +44,7 @@ class Facts:
 
 def sentence(change: Logged, facts: Facts) -> str:
     if change.is_one_link:
-        verb = _LINKING.get(change.operation, "Made the link")
+        verb = _LINKING.get(change.operation, f"{'Ended' if facts.is_ending else 'Made'} the link")
         if not (link := facts.link):
             return f"{verb}, which is gone now."
         source, target = map(facts.name, link.ends)
@@ -54,9 +53,9 @@ def sentence(change: Logged, facts: Facts) -> str:
         effects = _effects(change, facts, "brought back", "reverted", "removed")
         return f"Undid a change, and so {effects}."
     if change.subject and change.operation == "merge_memories":
-        others = _joined([facts.name(key) for key in facts.deleted[:3]])
-        more = f" and {len(facts.deleted) - 3} more" if len(facts.deleted) > 3 else ""
-        return f"Merged {others}{more} into {facts.name(change.subject.id)}."
+        others = [facts.name(key) for key in facts.deleted[:3]]
+        others += [f"{len(facts.deleted) - 3} more"] if len(facts.deleted) > 3 else []
+        return f"Merged {_joined(others)} into {facts.name(change.subject.id)}."
     if change.subject and facts.before and facts.after:
         return f"{_edit(facts.before, facts.after, change.fields, facts.name(change.subject.id))}."
     if change.operation == "rename_project":

@@ -70,9 +70,9 @@ def detail(found: Detail) -> str:
     ]
     if origin := wording.origin(memory):
         lines.append(f"Source: {origin}")
-    if recognising.is_rule(memory) or recognising.forbidden(memory):
-        lines += forbidding(recognising.forbidden(memory) or ["no command"])
-    if recognising.forbidden(memory) and not recognising.is_vouched_for(memory):
+    if recognising.is_rule(memory) or found.forbids:
+        lines += forbidding(found.forbids or ["no command"])
+    if found.forbids and not recognising.is_vouched_for(memory):
         lines.append("It stops no command until it is confirmed.")
     if memory.valid_until and memory.id not in found.retired:
         lines.append(f"Valid until: {wording.time(memory.valid_until)}")

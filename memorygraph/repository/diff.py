@@ -69,7 +69,9 @@ class WorkingTree:
         """
         if not before or (differences := self._differences(before.commit)) is None:
             return {name: [] for name in edited}
-        tracked = self._git.words("ls-files", "--", *edited) if edited else []
+        tracked = []
+        with suppress(GitError):
+            tracked = self._git.words("ls-files", "--", *edited) if edited else []
         changes: dict[str, list[str]] = {name: [] for name in edited if name not in tracked}
         for name in sorted({*differences, *before.lines}):
             lines, earlier = differences.get(name, []), before.lines.get(name, [])
@@ -111,7 +113,10 @@ class WorkingTree:
             lines = [line for line in hunks.split("\n") if line.startswith(("+", "-"))]
             if lines:
                 differences[name] = lines
-        filtered = self._filtered(list(differences))
+        try:
+            filtered = self._filtered(list(differences))
+        except GitError:
+            return None
         return {name: lines for name, lines in differences.items() if name not in filtered}
 
     def _filtered(self, names: list[str]) -> set[str]:

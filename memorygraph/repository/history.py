@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from memorygraph.repository import checkouts
+from memorygraph.repository import checkouts, log
 from memorygraph.repository.git import MAIN_BRANCHES, Git, GitError
 
 # Of a file with more versions, the older ones are not read.
@@ -138,7 +138,7 @@ def document_dates(git: Git) -> dict[Path, Dates]:
     at = datetime.now(UTC)
     for word in words:
         if word.startswith("@"):
-            at = datetime.fromtimestamp(int(word[1:] or 0), UTC)
+            at = log.time_of(word[1:])
             continue
         path = git.root / next(words, "")
         before = dates.get(path)

@@ -25,7 +25,7 @@ class GitCommit:
     parents: list[str]
     written_at: datetime
     landed_at: datetime
-    # Only used to recognise bots, and never stored.
+    # Used to recognise bots and to keep the name out of memories. It is never stored.
     author: str
     message: str
     files: list[str] = field(default_factory=list)
@@ -120,7 +120,9 @@ def _parse(output: str) -> Iterator[GitCommit]:
     while word:
         parents, written, landed, author, message = (next(fields) for _ in range(5))
         message = without_private(message).replace("\r\n", "\n").strip()
-        commit = GitCommit(word, parents.split(), _time(written), _time(landed), author, message)
+        commit = GitCommit(
+            word, parents.split(), time_of(written), time_of(landed), author, message
+        )
         while (word := next(fields, "").strip()).startswith(":"):
             commit.changes.append(word)
             path = next(fields)
@@ -131,5 +133,5 @@ def _parse(output: str) -> Iterator[GitCommit]:
         yield commit
 
 
-def _time(seconds: str) -> datetime:
+def time_of(seconds: str) -> datetime:
     return datetime.fromtimestamp(min(int(seconds or 0), _LAST_SECOND), UTC)

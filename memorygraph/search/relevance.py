@@ -55,8 +55,6 @@ FOR_A_QUOTED_WORD, FOR_A_SHARED_FILE = 0.02, 0.05
 class Relevant(NamedTuple):
     memory: Memory
     evidence: float
-    # The sentence or line that it matches.
-    part: str
 
 
 class _Text(NamedTuple):
@@ -94,14 +92,13 @@ class Relevance:
         trust = {part: self._vectors.trust(part) for part in cosines} if self._vectors else {}
         found = []
         for memory in memories.values():
-            by_part = {
-                part: self._evidence(part, memory, cosines.get(part, {}), trust.get(part, 0))
+            best = max(
+                self._evidence(part, memory, cosines.get(part, {}), trust.get(part, 0))
                 for part in self._terms
-            }
-            part = max(by_part, key=by_part.__getitem__)
+            )
             listed = memory.context.files_involved if memory.context else []
             lift = FOR_A_SHARED_FILE if any(name in files for name in listed) else 0
-            found.append(Relevant(memory, by_part[part] + lift, part))
+            found.append(Relevant(memory, best + lift))
         found.sort(key=lambda relevant: -relevant.evidence)
         enough = ENOUGH_FOR_AN_ERROR if self._is_error else ENOUGH_FOR_A_PROMPT
         if found and found[0].evidence >= enough:

@@ -21,7 +21,7 @@ _ENDINGS = {
     KEY: re.compile(r"(?:api|access|secret|private|auth)key$"),
 }
 # By themselves, these are also a shell's folder, a test's result and a setting.
-_ABBREVIATIONS = {"pass": PASSWORD, "pwd": PASSWORD, "pw": PASSWORD}
+_ABBREVIATIONS = ("pass", "pwd", "pw")
 _VAGUE = {"auth": TOKEN, "pat": TOKEN, "sig": TOKEN, "credential": SECRET, "credentials": SECRET}
 _SECRET_KEYS = frozenset(
     """api access secret private signing encryption license licence master auth account client app

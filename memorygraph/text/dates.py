@@ -38,7 +38,9 @@ def named_in(question: str, now: datetime) -> Span | None:
         # Alone, "may" and "march" are more often verbs.
         if day or year or _PREPOSITION.search(question[: found.start()]):
             month = [name[:3] for name in _MONTHS].index(found[2][:3].lower()) + 1
-            return _span(int(year or now.year - (month > now.month)), month, day, found[0])
+            today = now.astimezone()
+            is_ahead = (month, int(day or 1)) > (today.month, today.day)
+            return _span(int(year or today.year - is_ahead), month, day, found[0])
     found = _RELATIVE.search(question)
     return _relative(found[0], now) if found else None
 

@@ -22,7 +22,8 @@ _CLOCK = re.compile(r"(?:([a-z ]+?) (?:at )?)?(\d{1,2}:\d\d(?::\d\d)?)")
 def read(text: str) -> datetime:
     """Read ISO 8601, or such words as "yesterday", "5 minutes ago", "in 2 weeks" and "18:44".
 
-    A day stands for its beginning. Anything else raises `ValueError`.
+    A day stands for its beginning. Anything else raises `ValueError`, and a time that is out of
+    range may raise `OverflowError` or `OSError`.
     """
     words, now = " ".join(text.lower().split()), datetime.now().astimezone()
     if words == "now":

@@ -96,6 +96,7 @@ class Listing(BaseModel):
 
     memories: list[Memory]
     states: dict[str, str]
+    solved: list[str] = []
     total: int
     offset: int
 

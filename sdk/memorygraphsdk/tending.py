@@ -55,9 +55,9 @@ class Tending:
         """Find likely twins, rivals, fixes of open problems and stale notes."""
         return list(self._request("POST", "/review", projects=projects, limit=limit)["findings"])
 
-    def dismiss_finding(self, ids: Sequence[str]) -> None:
-        """Leave the finding about these memories out of your reviews."""
-        self._request("POST", "/review/dismiss", ids=ids)
+    def dismiss_finding(self, ids: Sequence[str], kind: str | None = None) -> None:
+        """Leave the finding about these memories out of your reviews. A secret needs its `kind`."""
+        self._request("POST", "/review/dismiss", ids=ids, kind=kind)
 
     def list_changes(self, /, **filters: Any) -> list[Json]:
         """List what can be undone, by conversation, memory, source, since or until."""

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memorygraph.agents import clients, tool_events
+from memorygraph.agents import clients, launch, tool_events
 from memorygraph.agents.events import Event
 from memorygraph.history.edits import Edit
 from memorygraph.hooks import handling
@@ -214,3 +214,13 @@ JUNK = st.recursive(
 def test_any_fields_give_an_answer_or_silence(client, name, fields):
     reply = answer(client, name, **fields)
     assert reply is None or "TEXT" in json.dumps(reply)
+
+
+def test_hooks_are_old_if_they_lack_an_event_and_not_for_a_persons_own_matcher():
+    client = clients.named("claude-code")
+    settings = json.loads(client.add_hooks("{}", launch.for_user()))
+    settings["hooks"]["SessionStart"][0]["matcher"] = "startup"
+    assert not client.has_old_hooks(json.dumps(settings))
+    del settings["hooks"]["PreToolUse"]
+    assert client.has_old_hooks(json.dumps(settings))
+    assert not client.has_old_hooks("{}")

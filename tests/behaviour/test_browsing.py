@@ -2,6 +2,8 @@
 
 import pytest
 
+from memorygraph.errors import ValidationError
+
 
 @pytest.fixture
 def ids(agent):
@@ -82,7 +84,7 @@ def test_words_find_paths_and_the_beginnings_of_hashes(agent):
             },
             {"id": "b", "content": "Two", "source": commit},
             {"id": "c", "content": "Three", "source": {"kind": "file", "name": "docs/adr/2.md"}},
-            {"id": "d", "content": "The pool (a+b) is at Éze", "tags": ["c++"]},
+            {"id": "d", "content": "The pool (a+b) is at Éze", "tags": ["c++", "C++"]},
         ]
     )
     expected = {
@@ -150,3 +152,11 @@ def test_the_log_says_what_each_change_did(agent):
         "Imported 2 memories, with 1 link.",
         'Deleted "a".',
     ]
+
+
+def test_an_edit_of_many_reads_times_as_one_does_and_refuses_an_unknown_field(agent):
+    key = agent.store("Deploy on Fridays", tags=["ops"])
+    with pytest.raises(ValidationError, match="'taggs' is unknown"):
+        agent.data("edit_memories", tags=["ops"], changes={"taggs": ["x"]})
+    agent.data("edit_memories", tags=["ops"], changes={"valid_until": "now"})
+    assert listed(agent, state="retired") == [key]

@@ -361,3 +361,10 @@ def test_codex_keeps_the_memories_of_all_projects_in_one_file(bring, home):
     assert {title: m["context"]["project_path"] for title, m in memories.items()} == {
         "Billing: User preferences": str(shop)
     }
+
+
+def test_a_section_that_another_file_only_begins_with_stays_its_own_files(home):
+    (home.project / "CLAUDE.md").write_text("# Tests\n\nRun make.\n")
+    (home.project / "AGENTS.md").write_text("# Tests\n\nRun make. Never skip lint.\n")
+    read = home.json("import", ".")["read"]
+    assert sorted(line["file"] for line in read) == ["AGENTS.md", "CLAUDE.md"]

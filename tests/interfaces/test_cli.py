@@ -85,3 +85,8 @@ def test_import_takes_several_paths_or_none_of_them(home):
         assert home.json("list", name)["total"] == 1
     (home.path / "note.md").write_text("Tabs are wide.\n")
     assert "told in every one: 1 memory" in home.run("import", "../note.md").stderr
+
+
+def test_a_stray_comma_gives_a_key_no_further_project(home):
+    home.run("keys", "create", "--user", "bo", "--projects", "web,", code=1)
+    assert home.json("keys", "list")["keys"] == []

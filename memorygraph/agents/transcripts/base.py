@@ -55,10 +55,13 @@ def text_of(content: object) -> str:
 
 
 def edited(base: Event, path: str, given: Json) -> Event | None:
-    """The event for a tool that writes a file, or that replaces one text in it with another."""
-    old = text_in(given, "old_string").splitlines()
-    new = text_in(given, "new_string", "content").splitlines()
-    kept = set(old) & set(new)
-    lines = [f"-{line}" for line in old if line not in kept]
-    lines += [f"+{line}" for line in new if line not in kept]
-    return tool_events.touched(replace(base, text="\n".join(lines)), path, is_edit=True)
+    """The event for an edit tool, with the lines that it changes as its text."""
+    if not (event := tool_events.edited(base, path, given)):
+        return None
+    lines = []
+    for edit in event.edits:
+        old, new = edit.old.splitlines(), edit.new.splitlines()
+        kept = set(old) & set(new)
+        lines += [f"-{line}" for line in old if line not in kept]
+        lines += [f"+{line}" for line in new if line not in kept]
+    return replace(event, text="\n".join(lines))

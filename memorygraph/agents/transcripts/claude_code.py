@@ -28,7 +28,8 @@ class ClaudeCodeTranscript(Transcript):
 
     def read(self, row: Json) -> Events | None:
         kind, content = row.get("type"), object_in(row, "message").get("content")
-        branch = text_in(row, "gitBranch").replace("HEAD", "") or self.base.branch
+        named = text_in(row, "gitBranch")
+        branch = self.base.branch if named in ("", "HEAD") else named
         self.base = replace(self._dated(row), branch=branch)
         base = replace(self.base, agent="subagent" if row.get("isSidechain") else "")
         if kind == "assistant":

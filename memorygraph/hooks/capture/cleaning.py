@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Collection
 from pathlib import Path
 
+from memorygraph.agents.tool_events import COLOUR
 from memorygraph.secrets import redaction
 
 # Of any text, only this much is read.
@@ -12,7 +13,6 @@ MAX_CHARACTERS = 20_000
 # Our own text is recognised by runs of this many words.
 RUN_WORDS = 5
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _OUR_FRAME = re.compile(
     r"MemoryGraph(?:'s (?:notes|handoff|briefing)| noticed| stopped)|\(ID: \S+\)"
 )
@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) +")
 def clean(text: str, root: Path, *, keeps_end: bool = False) -> str:
     """Redact a text, and name the project's files without the folders of this machine."""
     # The cut comes after the redaction, since half a secret would not be recognised.
-    text = redaction.redacted(_COLOUR.sub("", text))
+    text = redaction.redacted(COLOUR.sub("", text))
     text = text[-MAX_CHARACTERS:] if keeps_end else text[:MAX_CHARACTERS]
     text = re.sub(rf"{re.escape(str(root))}[/\\]", "", text)
     return re.sub(rf"{re.escape(str(Path.home()))}(?=[/\\])", "~", text)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, Field
 
 from memorygraph.disk import make_private_dir, replacing
+from memorygraph.hooks.conversation import folder
 from memorygraph.models import fields
 from memorygraph.repository.diff import TreeState
 from memorygraph.text.digests import digest
@@ -76,7 +77,7 @@ class Progress(BaseModel):
 
 def file_of(home: Path, conversation: str, root: Path) -> Path:
     """The file lies with the hooks' other notes on conversations, and is removed as they are."""
-    return home / "conversations" / f"capture-{digest([conversation, str(root)])}.json"
+    return folder(home) / f"capture-{digest([conversation, str(root)])}.json"
 
 
 def read(file: Path) -> Progress | None:

@@ -13,7 +13,7 @@ from memorygraph.history.people import People
 from memorygraph.importers.commits.planning import CommitPlan, PlannedCommit
 from memorygraph.importers.sync import stored as stored_files
 from memorygraph.models import ledgers
-from memorygraph.models.ledgers import PURGED, Ledger
+from memorygraph.models.ledgers import PURGED
 from memorygraph.models.records import Change, Memory, Relationship
 from memorygraph.models.sources import NEW, HistoryReport, Line, ListCommits
 from memorygraph.operations.runtime.calls import StoreClient, call
@@ -152,8 +152,7 @@ def _renamed(
         return []
     asked = ListCommits(projects=project.names, files=[old for old, _ in renames])
     ids = [each.id for each in call(store, list_commits, asked).commits if each.id not in done]
-    current = stored_files.Stored(Ledger())
-    stored_files.look_up(store, current, ids)
+    current = stored_files.with_ids(store, ids)
     changed = []
     for memory in current.memories.values():
         assert memory.context and memory.source
@@ -181,8 +180,7 @@ def _memories(
     report.unchanged_memories = len(entries) - len(due)
     if not due:
         return []
-    current = stored_files.Stored(Ledger())
-    stored_files.look_up(store, current, (entry.id for entry in due if entry.stored))
+    current = stored_files.with_ids(store, (entry.id for entry in due if entry.stored))
     people = People(log.authors(git), (entry.lesson.commit.message for entry in entries))
     branch, unmerged = git.head.branch or None, log.only_on_this_branch(git)
     memories = []
@@ -208,8 +206,7 @@ def _memories(
 
 
 def _missing(store: StoreClient, links: list[Relationship]) -> list[Relationship]:
-    current = stored_files.Stored(Ledger())
-    stored_files.look_up(store, current, (link.from_memory_id for link in links))
+    current = stored_files.with_ids(store, (link.from_memory_id for link in links))
     known = {(link.type, link.ends) for leaving in current.leaving.values() for link in leaving}
     return [link for link in links if (link.type, link.ends) not in known]
 

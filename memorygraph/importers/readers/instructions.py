@@ -110,9 +110,9 @@ def _items(document: Document, parts: list[Section], reading: Reading) -> Iterat
     project = _project(document.path)
     root = project.root
     twin = document.path.with_name("AGENTS.md")
-    shared = ""
+    shared: set[str] = set()
     with suppress(OSError, ValidationError):
-        shared = Document.read(twin).text if twin.is_file() else ""
+        shared = {text for _, text in sections(Document.read(twin))} if twin.is_file() else set()
     description = str(document.front.get("description") or "")[: fields.MAX_SUMMARY]
     titles = Counter[str]()
     for headings, text in parts:

@@ -1,6 +1,7 @@
 """Reads JSON: the official memory server's, and that of mcp-memory-service, mem0 and Beads."""
 
 import json
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -111,7 +112,7 @@ def flat_memories(items: list[Any], path: Path, reading: Reading) -> None:
 def graph_items(text: str) -> tuple[list[dict[str, Any]], list[str]]:
     """Read one object a line. Concurrent writes have left lines torn, or joined to the next."""
     items, notes, decoder = [], [], json.JSONDecoder(strict=False)
-    for number, line in enumerate(text.replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         while line := line.strip(" \t,\ufeff"):
             try:
                 item, end = decoder.raw_decode(line)

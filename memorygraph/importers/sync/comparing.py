@@ -82,7 +82,7 @@ def _take(name: str, given: Memory, memory: Memory) -> None:
         setattr(memory, name, getattr(given, name))
         return
     context = given.context or MemoryContext()
-    memory.context = memory.context or MemoryContext(timestamp=memory.created_at)
+    memory.context = memory.context_or_new()
     setattr(memory.context, name, getattr(context, name))
     if name == "files_involved":
         memory.context.file_digests = context.file_digests

@@ -266,7 +266,7 @@ def _is_in_a_document(memory: Memory) -> bool:
     source = memory.source
     if not source or source.gone_at or is_personal(memory):
         return False
-    return source.reader in DOCUMENTS and not Path(source.name).is_absolute()
+    return source.reader in DOCUMENTS and not is_absolute(source.name)
 
 
 def _write(path: Path, text: str) -> None:

@@ -49,7 +49,7 @@ def follow(
     for project, items in by_project(store, reading, caller_root).items():
         plan = planned(store, reading, items, project, options)
         if items and project:
-            names = [_remembered(path, project.root, project) for path in reading.paths]
+            names = [_remembered(path, project) for path in reading.paths]
             plan.ledger.follow(names)
         if not options.dry_run:
             ledger = plan.ledger if plan.has_new_ledger else None
@@ -80,9 +80,9 @@ def planned(
     return plan
 
 
-def _remembered(path: Path, root: Path, project: Project) -> str:
+def _remembered(path: Path, project: Project) -> str:
     """Of a folder that holds several projects, each remembers only itself."""
-    return project.name_of(root if root.is_relative_to(path) else path)
+    return project.name_of(project.root if project.root.is_relative_to(path) else path)
 
 
 def _shown(path: Path, named: list[Path]) -> str:

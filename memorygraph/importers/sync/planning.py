@@ -13,7 +13,7 @@ from memorygraph.importers.sync.linking import LinkPlanner
 from memorygraph.importers.sync.stored import Progress, Stored
 from memorygraph.importers.sync.tracking import Tracker, text_digest
 from memorygraph.models.ledgers import LastRead
-from memorygraph.models.records import Change, Memory, MemoryContext, Source
+from memorygraph.models.records import Change, Memory, Source
 from memorygraph.models.sources import NEW, ImportReport, Line, Outcome
 from memorygraph.repository.projects import Project
 from memorygraph.secrets.redaction import has_secret_title
@@ -159,7 +159,7 @@ class ImportPlan:
         memory = result.memory
         if self._project and not memory.project and memory.scope == "project":
             memory.project = self._project.name
-            memory.context = memory.context or MemoryContext(timestamp=memory.created_at)
+            memory.context = memory.context_or_new()
             memory.context.project_path = self._project.folder
         if (old := stored.source) and (old.name, old.key) != (source.name, source.key):
             self._tracker.note_renamed(old, source)

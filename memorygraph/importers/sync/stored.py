@@ -50,6 +50,12 @@ def read(store: StoreClient, project: Project, *, everything: bool = False) -> S
     return stored
 
 
+def with_ids(store: StoreClient, ids: Iterable[str]) -> Stored:
+    stored = Stored(Ledger())
+    look_up(store, stored, ids)
+    return stored
+
+
 def look_up(store: StoreClient, stored: Stored, ids: Iterable[str]) -> None:
     """Add the memories that have these ids, in whatever project."""
     wanted = [key for key in dict.fromkeys(ids) if key not in stored.by_id]

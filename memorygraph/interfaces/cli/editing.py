@@ -10,7 +10,7 @@ from memorygraph.errors import MemoryGraphError, ValidationError
 from memorygraph.interfaces.cli import memories, output, selecting
 from memorygraph.interfaces.cli.listing import yes_option
 from memorygraph.interfaces.cli.selecting import Json
-from memorygraph.text import numbers, times
+from memorygraph.text import numbers
 
 _RULE = "---"
 
@@ -125,7 +125,6 @@ def _changes(client: Client, given: Json) -> Json:
         "content": given["content"] and memories.text_of(given["content"]),
         "add_tags": selecting.split(given["add_tags"]) or None,
         "remove_tags": selecting.split(given["remove_tags"]) or None,
-        "valid_until": given["valid_until"] and _instant(given["valid_until"]),
         "forbids": list(given["forbids"]) or None,
         "no_project": given["no_project"] or None,
         "reopen": given["reopen"] or None,
@@ -136,14 +135,6 @@ def _changes(client: Client, given: Json) -> Json:
         changes["project"], context["project_path"] = project.name, project.folder
     changes["context"] = context or None
     return {name: value for name, value in changes.items() if value is not None}
-
-
-def _instant(text: str) -> str:
-    try:
-        return times.read(text).isoformat()
-    except (ValueError, OverflowError, OSError):
-        # The service says what is wrong with it.
-        return text
 
 
 def _report(written: Json, verb: str, as_json: bool) -> None:

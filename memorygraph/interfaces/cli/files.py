@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memorygraph.client.client import Client
+from memorygraph.client.client import Client, own_folder
 from memorygraph.errors import ValidationError
 from memorygraph.interfaces.cli import history, output, past
 from memorygraph.text import numbers
@@ -122,6 +122,8 @@ def import_(
     common = {name: options[name] for name in ("dry_run", "restore_deleted")}
 
     def bring_in(source: Path) -> "ImportReport":
+        # Reading a transcript moves the client into that one's project.
+        client.work_in(own_folder())
         if git:
             return history.bring_in(client, source, since=since, limit=limit, **common)
         if conversations or past.is_transcript(source):

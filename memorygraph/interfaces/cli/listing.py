@@ -1,8 +1,5 @@
 """Commands that list memories, tags and projects, and look after projects."""
 
-import os
-import re
-from pathlib import Path
 from typing import Any
 
 import click
@@ -31,7 +28,7 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @click.pass_obj
 def list_memories(client: Client, /, words: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """List memories, or those that have all of some WORDS."""
-    asked = selecting.selection(client, given, [_as_listed(client, word) for word in words])
+    asked = selecting.selection(client, given, words)
     found = client.call("list_memories", asked | given)
     if as_json:
         output.data(found)
@@ -174,13 +171,6 @@ def off(client: Client, name: str, as_json: bool) -> None:
 def on(client: Client, name: str, as_json: bool) -> None:
     """Switch your hooks on again in a project, by default this one."""
     _switch(client, name, False, as_json)
-
-
-def _as_listed(client: Client, word: str) -> str:
-    """Memories list a file by its path within the project, however a person names it."""
-    path = re.sub(r":\d+(-\d+)?$", "", word)
-    is_file = os.sep in os.path.normcase(path) and os.path.isfile(path)  # noqa: PTH113
-    return client.project_of().name_of(Path(path).resolve()) if is_file else word
 
 
 def _with_parts(client: Client, names: list[str]) -> list[str]:

@@ -1,7 +1,9 @@
 """What the commands that work on many memories share: filters, project names and short ids."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -55,7 +57,7 @@ def selection(client: Client, given: Json, words: Iterable[str]) -> Json:
     """The arguments for the filters that were given."""
     where = {name: given.pop(f"where_{name.replace('-', '_')}") for name in _FILTERS}
     asked = {
-        "words": output.argument(" ".join(words)),
+        "words": output.argument(" ".join(_as_listed(client, word) for word in words)),
         "projects": where["project"] and project(client, where["project"]).names,
         "memory_types": split(where["type"]),
         "all_tags" if where["all-tags"] else "tags": split(where["tag"]),
@@ -118,6 +120,13 @@ def in_parts(client: Client, operation: str, asked: Mapping[str, Any]) -> dict[s
         left = numbers.memories(totals["refused"])
         output.note(f"Left {left} as before: only the author, or an admin, may change that.")
     return totals
+
+
+def _as_listed(client: Client, word: str) -> str:
+    """Memories list a file by its path within the project, however a person names it."""
+    path = re.sub(r":\d+(-\d+)?$", "", word)
+    is_file = os.sep in os.path.normcase(path) and os.path.isfile(path)  # noqa: PTH113
+    return client.project_of().name_of(Path(path).resolve()) if is_file else word
 
 
 def _is_generated(key: str) -> bool:

@@ -85,7 +85,8 @@ def create(client: Client, /, **identity: Any) -> None:
     for name in ("teams", "projects"):
         identity[name] = [part.strip() for given in identity[name] for part in given.split(",")]
     identity["projects"] = [
-        projects.identify(p)[0] if p[:1] in "./~" else p for p in identity["projects"]
+        projects.identify(p)[0] if p.startswith((".", "/", "~")) else p
+        for p in identity["projects"]
     ]
     secret = credentials.new_key()
     made = client.call("create_key", {"identity": identity, "digest": credentials.digest(secret)})

@@ -4,7 +4,7 @@ import json
 
 from memorygraph.errors import AccessError, ValidationError
 from memorygraph.models.access import audience_of
-from memorygraph.models.records import KEPT, Memory, MemoryContext, Version
+from memorygraph.models.records import KEPT, Memory, Version
 from memorygraph.operations.runtime.context import Caller
 
 
@@ -49,11 +49,6 @@ def check_sharing(wanted: Memory, before: Memory, caller: Caller) -> None:
     allowed = owned(wanted, before, caller)
     if _sharing(allowed) == _sharing(wanted):
         return
-    if before.project and not wanted.project:
-        raise ValidationError(
-            "Validation error: on a server with tenants, a memory's project decides who sees it, "
-            "and so cannot be taken away. Name another project, or make the memory public."
-        )
     if _sharing(allowed) == _sharing(before) and not _may_share(before, caller):
         raise AccessError(
             f"Only the author of memory {before.id}, or an admin, may change its project, scope, "
@@ -77,7 +72,7 @@ def check_covered(memory: Memory, caller: Caller) -> None:
 
 
 def _stamped(memory: Memory, caller: Caller) -> Memory:
-    context = (memory.context or MemoryContext(timestamp=memory.created_at)).model_copy()
+    context = memory.context_or_new().model_copy()
     context.created_by, project = user_of(caller), memory.project
     if who := caller.tenant:
         context.tenant_id = who.tenant
@@ -91,7 +86,7 @@ def _stamped(memory: Memory, caller: Caller) -> Memory:
 
 def _kept(memory: Memory, before: Memory, caller: Caller) -> Memory:
     """The author and the tenant never change. Only the author, or an admin, may share or hide."""
-    old = before.context or MemoryContext(timestamp=before.created_at)
+    old = before.context_or_new()
     kept, project = ["tenant_id", "created_by"], memory.project
     scope = memory.scope
     if caller.tenant:

@@ -1,7 +1,7 @@
 """The table of operations, and the decorators that fill it.
 
-An operation's name is its function's, its description is the docstring, and the types of its
-arguments and of its answer are the annotations. The rest is in the decorator.
+An operation's name is its function's, and the types of its arguments and of its answer are the
+annotations. The rest is in the decorator.
 """
 
 import pkgutil
@@ -28,7 +28,6 @@ class Operation:
 
     kind: Literal["read", "write", "maintenance"]
     function: Callable[..., Any]
-    description: str
     request: type[Request]
     result: type[Result]
     role: Role
@@ -97,10 +96,7 @@ def _declaring(
     def declare(function: Function) -> Function:
         _, request, answer = get_type_hints(function).values()
         result = get_args(answer)[1] if kind == "write" else answer
-        description = (function.__doc__ or "").partition("\n")[0]
-        _declared[function.__name__] = Operation(
-            kind, function, description, request, result, role, **options
-        )
+        _declared[function.__name__] = Operation(kind, function, request, result, role, **options)
         return function
 
     return declare
