@@ -60,6 +60,9 @@ def _help(context: click.Context) -> str:
     """A command's help, without the lines that every command has, and with its filters in short."""
     text = re.sub(r"\n  -h, --help .*|Options:(?=\n  -h)", "", context.get_help())
     text = re.sub(r"\n  --json +Print the result as JSON.", "\n  --json", text)
+    if not context.parent:
+        # Each of the commands that it lists has a section of its own.
+        text = "\n\n".join(text.split("\n\n")[:3])
     if context.command.name != "list":
         filters = r"\n  --(where-)?project NAME +Only this.*?stored before this time\."
         text = re.sub(

@@ -186,7 +186,7 @@ class Changes(Linked):
 
 
 class Activity(Changes, WithWarnings):
-    """What is open and what changed. The lists are cut to their newest entries; the counts are whole."""
+    """What is open and what changed. The lists are cut to their newest, and the counts whole."""
 
     since: Instant
     days: int

@@ -81,7 +81,7 @@ def test_work_in_one_client_opens_the_next_conversation_in_another(tmp_path, fir
         assert "passed only after several attempts" in outcome["first"][-1]
 
 
-@pytest.mark.parametrize(("first", "second"), pairwise([*PROGRAMS, "claude-code"]))
+@pytest.mark.parametrize(("first", "second"), list(pairwise([*PROGRAMS, "claude-code"])))
 def test_a_correction_in_one_client_stops_the_command_in_another(tmp_path, first, second):
     outcome = converse(tmp_path, first, second, script="correction")
     assert "may hold a lasting rule" in outcome["first"][0]
