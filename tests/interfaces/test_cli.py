@@ -89,4 +89,4 @@ def test_import_takes_several_paths_or_none_of_them(home):
 
 def test_a_stray_comma_gives_a_key_no_further_project(home):
     home.run("keys", "create", "--user", "bo", "--projects", "web,", code=1)
-    assert home.json("keys", "list")["keys"] == []
+    assert home.json("keys", "list") == []
