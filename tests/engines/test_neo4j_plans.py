@@ -98,4 +98,6 @@ def test_no_query_reads_the_crowd(home, empty, agents, with_model, monkeypatch):
                     scanning[query.name] = operator["operatorType"], operator["args"].get("Details")
     # If the index's nearest are all filtered out, only an exact search can find the right ones.
     scanning.pop("search/vectors_among", None)
+    # The index's entries are counted again after as many writes as a hundredth of them.
+    scanning.pop("search/corpus", None)
     assert not scanning, str(scanning)
