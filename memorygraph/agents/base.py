@@ -5,6 +5,7 @@ import re
 import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -16,6 +17,8 @@ from memorygraph.agents.launch import NAME, Launch
 
 HOOK_SECONDS = 10
 _OUR_FLAGS = ("--backend", "--profile", "--log")
+# What a client fills in before it starts the server, such as ${HOME}, $HOME or {env:HOME}.
+_PLACEHOLDER = re.compile(r"\$\{|^\$\w|\{(env|file):")
 _OUR_HOOK = re.compile(r"memorygraph(\.exe)?['\"]? hook( --\w+ [\w-]+)*(; exit 0)?$", re.IGNORECASE)
 
 
@@ -48,6 +51,26 @@ class ServerEntry(NamedTuple):
             if word.startswith(_OUR_FLAGS):
                 return self.command[position:]
         return []
+
+    @property
+    def placeholders(self) -> list[str]:
+        """Those of our variables whose value only the client can work out."""
+        ours = filter(settings.VARIABLE.match, self.variables)
+        return [name for name in ours if _PLACEHOLDER.search(self.variables[name])]
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """Our other variables. As for the server, the flag `--backend` outranks its variable."""
+        ours = filter(settings.VARIABLE.match, self.variables)
+        chosen = {name: self.variables[name] for name in ours if name not in self.placeholders}
+        words = [word for flag in self.flags for word in flag.split("=", 1)]
+        if backend := dict(pairwise(words)).get("--backend"):
+            chosen["MEMORY_BACKEND"] = backend
+        return chosen
+
+    @property
+    def concerns_hooks(self) -> bool:
+        return bool(self.settings.keys() - {"MEMORY_TOOL_PROFILE", "MEMORY_LOG_LEVEL"})
 
 
 @dataclass(frozen=True)

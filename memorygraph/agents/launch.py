@@ -25,10 +25,16 @@ class Launch(NamedTuple):
 
     command: list[str]
     is_shared: bool = False
+    # The client whose server entry has settings that the hook needs too.
+    entry: str = ""
 
     def hook_arguments(self, client: str) -> list[str]:
         arguments = ["hook"] if client == DEFAULT_CLIENT else ["hook", "--client", client]
-        return [*arguments, "--scope", "project"] if self.is_shared else arguments
+        if self.is_shared:
+            arguments += ["--scope", "project"]
+        if self.entry:
+            arguments += ["--entry", self.entry]
+        return arguments
 
     def hook_line(self, client: str) -> str:
         """The hook as a line for this system's shell, which on Windows is PowerShell."""

@@ -22,8 +22,13 @@ def main() -> None:
         folder = os.fsencode(os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
         flags = os.fsencode(" ".join(sys.argv[2:]))
         arguments = {"event": event.hex(), "folder": folder.hex(), "flags": flags.hex()}
-        note = _note_path()
+        follows_entry = "--entry" in sys.argv
+        note = _note_path(flags + folder if follows_entry else b"")
+        # A client reads the server's entry when it starts, so that is when we read it again.
+        is_due = follows_entry and b'"sessionstart"' in event.lower()
         try:
+            if is_due:
+                os.remove(note)
             answer = _quickly(note, arguments)
         except TimeoutError:
             raise
@@ -36,13 +41,13 @@ def main() -> None:
         os._exit(0)
 
 
-def _note_path() -> str:
+def _note_path(entry: bytes) -> str:
     """Another configuration, or another installation, has another note."""
     ours = ("MEM", "NEO4J", "FALKORDB", "LADYBUGDB", "TURSO")
     variables = sorted(item for item in os.environ.items() if item[0].startswith(ours))
     # A relative path means another store in another folder.
     paths = [os.path.abspath(value) for name, value in variables if name.endswith(("PATH", "HOME"))]
-    key = zlib.crc32(ascii([variables, paths, os.stat(__file__).st_mtime]).encode())
+    key = zlib.crc32(ascii([variables, paths, entry, os.stat(__file__).st_mtime]).encode())
     home = os.path.expanduser(os.environ.get("MEMORYGRAPH_HOME", "").strip() or "~/.memorygraph")
     return os.path.join(home, "run", f"hook-{key:08x}")
 
@@ -89,6 +94,7 @@ def _thoroughly(note: str, arguments: dict[str, str]) -> str:
     import json
     import threading
     from contextlib import suppress
+    from itertools import pairwise
     from pathlib import Path
 
     from memorygraph import settings, wire
@@ -97,7 +103,15 @@ def _thoroughly(note: str, arguments: dict[str, str]) -> str:
 
     # The daemon goes on starting without us, and the next event finds it.
     threading.Timer(SECONDS, os._exit, [0]).start()
-    client = Client(settings.load())
+    flags = dict(pairwise(sys.argv[2:]))
+    if "--entry" in flags:
+        from memorygraph.agents import entry_settings
+
+        folder = Path(os.fsdecode(bytes.fromhex(arguments["folder"])))
+        config = entry_settings.load(flags["--entry"], flags.get("--scope"), folder)
+    else:
+        config = settings.load()
+    client = Client(config)
     if not client.settings.hooks.are_on:
         return ""
     answer: str = client.call("hook", arguments)

@@ -147,7 +147,6 @@ def test_setup_says_when_the_entry_does_not_work(home):
     (home.path / ".claude.json").write_text(json.dumps({"mcpServers": {"memorygraph": entry}}))
     said = home.run("setup", "--yes", code=1).stderr
     assert "MEMORY_BACKEND is 'nonsense'" in said
-    assert "hooks do not get the settings" in said
     assert "Done" not in said
 
 

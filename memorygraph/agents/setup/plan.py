@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from memorygraph import settings
 from memorygraph.agents import clients, launch
 from memorygraph.agents.base import AgentClient, Places, ServerEntry, Tools
 from memorygraph.agents.setup import instructions
@@ -39,8 +38,7 @@ class SetupPlan:
         if places.permissions and allows:
             edit(places.permissions, partial(client.add_permissions, tools=self.tools))
         if places.hooks and with_hooks:
-            edit(places.hooks, partial(client.add_hooks, launch=start))
-            self._warn_of_a_second_store(client)
+            self._add_hooks(client, places.hooks, start)
         if places.instructions and timing != "none":
             self._add_protocol(client, places.instructions, timing)
         applies = {"always": True, self.scope: True, "hooks": with_hooks, "allow": allows}
@@ -115,14 +113,15 @@ class SetupPlan:
         else:
             self.changes.edit(file, partial(instructions.add, timing=timing))
 
-    def _warn_of_a_second_store(self, client: AgentClient) -> None:
-        entry = self.entry(client)
-        names = entry.variables if entry else {}
-        own = [name for name in names if settings.VARIABLE.match(name) and "$" not in names[name]]
-        if entry and any(flag.startswith("--backend") for flag in entry.flags):
-            own.append("MEMORY_BACKEND")
-        if own:
+    def _add_hooks(self, client: AgentClient, file: Path, start: launch.Launch) -> None:
+        entry = self.entry(client) or ServerEntry([], {})
+        if entry.concerns_hooks:
+            start = start._replace(entry=client.name)
+        self.changes.edit(file, partial(client.add_hooks, launch=start))
+        # A placeholder with the variable's own name only passes on what the hooks have too.
+        if unknown := [name for name in entry.placeholders if name not in entry.variables[name]]:
             self.steps.append(
-                f"{client.name}: hooks do not get the settings of the server's entry. Set "
-                f"{', '.join(own)} in your shell's profile too, or they may use another store."
+                f"{client.name}: the hooks cannot fill in the placeholders of the server's entry. "
+                f"Write out {', '.join(unknown)} there and run `setup` again, or the hooks may "
+                "use another store."
             )

@@ -10,9 +10,8 @@ import anyio
 import mcp
 from mcp.client.stdio import stdio_client
 
-from memorygraph import settings
 from memorygraph.agents import clients, launch
-from memorygraph.agents.base import ServerEntry
+from memorygraph.agents.base import AgentClient, Places, ServerEntry
 from memorygraph.agents.setup import outdated
 from memorygraph.agents.setup.changes import FileEdits
 from memorygraph.errors import ConfigurationError, MemoryGraphError
@@ -31,11 +30,7 @@ class Verifier:
     def verify(self, entry: ServerEntry) -> str:
         """List the tools and open the store, and say what was found. A failure is raised."""
         # A placeholder is filled in by the client, from the environment that is passed on anyway.
-        variables = {
-            name: value
-            for name, value in entry.variables.items()
-            if settings.VARIABLE.match(name) and not value.startswith(("$", "{"))
-        }
+        variables = entry.settings
         key = repr([entry.command, variables])
         if key not in self._outcomes:
             self._outcomes[key] = self._start(entry.command, variables)
@@ -76,11 +71,19 @@ def findings(project: Path) -> list[dict[str, str]]:
                 if entry and entry.command:
                     state = _inspect(entry) if folder else verifier.verify(entry)
                     found.append({"part": part, "state": state, "fix": ""})
+                if entry and entry.concerns_hooks and _has_hooks_without_entry(client, places):
+                    state = "its hooks lack the settings of its entry, and may use another store."
+                    found.append({"part": part, "state": state, "fix": fix})
             except MemoryGraphError as error:
                 found.append({"part": part, "state": error.message, "fix": fix})
             if scope in dict(outdated.hook_files(client, folder)):
                 found.append({"part": part, "state": outdated.CONSEQUENCE, "fix": fix})
     return found
+
+
+def _has_hooks_without_entry(client: AgentClient, places: Places) -> bool:
+    text = FileEdits().read(places.hooks, str) if places.hooks else ""
+    return "--entry" not in text and text != client.remove_hooks(text)
 
 
 async def _converse(server: mcp.StdioServerParameters, log: IO[str]) -> tuple[int, bool, str]:

@@ -173,7 +173,13 @@ def _verify(plan: "SetupPlan", chosen: list["AgentClient"]) -> None:
     type=click.Choice(["user", "project"]),
     help="Where the hook is registered. An event that both scopes bring is answered once.",
 )
-def hook(client: str | None, scope: str | None) -> None:
+@click.option(
+    "--entry",
+    type=click.Choice(clients.NAMES),
+    metavar="CLIENT",
+    help="Use the settings of this client's server entry, in that scope.",
+)
+def hook(client: str | None, scope: str | None, entry: str | None) -> None:
     """Answer a client's event on standard input. It always exits with 0."""
     from memorygraph.interfaces import hook as front
 
