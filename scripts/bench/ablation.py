@@ -21,7 +21,6 @@ VARIANTS = {
     "Everything": Signals(),
     "No embeddings": Signals(meaning=0),
     "No keywords": Signals(meaning=1),
-    "No more weight for a first line": Signals(first_line=0),
     "No shared files": Signals(shared_files=0),
     "No spreading along links": Signals(links=0),
     "No date named in the question": Signals(named_date=0),
