@@ -54,15 +54,25 @@ class ServerEntry(NamedTuple):
 
     @property
     def placeholders(self) -> list[str]:
-        """Those of our variables whose value only the client can work out."""
+        """Those of our variables that only the client can work out.
+
+        One that holds its own name only passes on what the hooks have too.
+        """
         ours = filter(settings.VARIABLE.match, self.variables)
-        return [name for name in ours if _PLACEHOLDER.search(self.variables[name])]
+        return [
+            name
+            for name in ours
+            if _PLACEHOLDER.search(self.variables[name]) and name not in self.variables[name]
+        ]
 
     @property
     def settings(self) -> dict[str, str]:
-        """Our other variables. As for the server, the flag `--backend` outranks its variable."""
-        ours = filter(settings.VARIABLE.match, self.variables)
-        chosen = {name: self.variables[name] for name in ours if name not in self.placeholders}
+        """Our variables that are written out. The flag `--backend` outranks its variable."""
+        chosen = {
+            name: value
+            for name, value in self.variables.items()
+            if settings.VARIABLE.match(name) and not _PLACEHOLDER.search(value)
+        }
         words = [word for flag in self.flags for word in flag.split("=", 1)]
         if backend := dict(pairwise(words)).get("--backend"):
             chosen["MEMORY_BACKEND"] = backend

@@ -79,6 +79,15 @@ def test_setup_names_the_placeholders_that_hooks_cannot_fill_in(home):
     variables = {"MEMORY_SQLITE_PATH": "${HOME}/a.db", "NEO4J_PASSWORD": "${NEO4J_PASSWORD}"}
     write_entry(home.path / ".claude.json", **variables)
     assert "Write out MEMORY_SQLITE_PATH there" in " ".join(set_up(home, "claude-code").steps)
+    assert "Write out MEMORY_SQLITE_PATH there" in home.run("doctor", code=1).stdout
+
+
+def test_doctor_says_when_the_entry_has_another_store_than_the_shell(home):
+    chosen = {"MEMORY_SQLITE_PATH": str(home.path / "work.db")}
+    write_entry(home.path / ".claude.json", **chosen)
+    set_up(home, "claude-code")
+    assert "This shell uses another store" in home.run("doctor").stdout
+    assert "another store" not in home.run("doctor", env=chosen).stdout
 
 
 @pytest.mark.parametrize("flags", [["--backend", "neo4j"], ["--backend=neo4j"]])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memorygraph.agents import clients, launch
 from memorygraph.agents.base import AgentClient, Places, ServerEntry, Tools
-from memorygraph.agents.setup import instructions
+from memorygraph.agents.setup import instructions, outdated
 from memorygraph.agents.setup.changes import FileEdits
 from memorygraph.errors import ValidationError
 
@@ -118,10 +118,5 @@ class SetupPlan:
         if entry.concerns_hooks:
             start = start._replace(entry=client.name)
         self.changes.edit(file, partial(client.add_hooks, launch=start))
-        # A placeholder with the variable's own name only passes on what the hooks have too.
-        if unknown := [name for name in entry.placeholders if name not in entry.variables[name]]:
-            self.steps.append(
-                f"{client.name}: the hooks cannot fill in the placeholders of the server's entry. "
-                f"Write out {', '.join(unknown)} there and run `setup` again, or the hooks may "
-                "use another store."
-            )
+        if entry.placeholders:
+            self.steps.append(f"{client.name}: {outdated.placeholder_advice(entry)}")

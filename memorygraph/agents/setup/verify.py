@@ -10,8 +10,9 @@ import anyio
 import mcp
 from mcp.client.stdio import stdio_client
 
+from memorygraph import settings
 from memorygraph.agents import clients, launch
-from memorygraph.agents.base import AgentClient, Places, ServerEntry
+from memorygraph.agents.base import ServerEntry
 from memorygraph.agents.setup import outdated
 from memorygraph.agents.setup.changes import FileEdits
 from memorygraph.errors import ConfigurationError, MemoryGraphError
@@ -50,7 +51,11 @@ class Verifier:
                 raise ConfigurationError(f"{command[0]} does not answer: {last_words}") from None
         if has_failed:
             raise ConfigurationError(text)
-        return f"the server starts, lists {tools} tools and opens the store"
+        outcome = f"the server starts, lists {tools} tools and opens the store"
+        store = settings.load(variables).location.shown
+        if store != settings.load().location.shown:
+            outcome += f" {store}. This shell uses another store, until it has the same settings"
+        return outcome
 
 
 def findings(project: Path) -> list[dict[str, str]]:
@@ -71,19 +76,13 @@ def findings(project: Path) -> list[dict[str, str]]:
                 if entry and entry.command:
                     state = _inspect(entry) if folder else verifier.verify(entry)
                     found.append({"part": part, "state": state, "fix": ""})
-                if entry and entry.concerns_hooks and _has_hooks_without_entry(client, places):
-                    state = "its hooks lack the settings of its entry, and may use another store."
-                    found.append({"part": part, "state": state, "fix": fix})
+                if entry and (fault := outdated.settings_fault(client, places, entry)):
+                    found.append({"part": part, "state": fault, "fix": fix})
             except MemoryGraphError as error:
                 found.append({"part": part, "state": error.message, "fix": fix})
             if scope in dict(outdated.hook_files(client, folder)):
                 found.append({"part": part, "state": outdated.CONSEQUENCE, "fix": fix})
     return found
-
-
-def _has_hooks_without_entry(client: AgentClient, places: Places) -> bool:
-    text = FileEdits().read(places.hooks, str) if places.hooks else ""
-    return "--entry" not in text and text != client.remove_hooks(text)
 
 
 async def _converse(server: mcp.StdioServerParameters, log: IO[str]) -> tuple[int, bool, str]:
