@@ -2,4 +2,4 @@
 // of its earliest link if that comes first: links/early_ends gives those as $linked_early.
 // $as_of: time?
 // $linked_early: [string]?
-{{known it}} [[ AND (it.valid_from <= $as_of [[ OR it.id IN $linked_early ]]) ]]
+{{known it}} [[ AND ({{memory_start it}} <= $as_of [[ OR it.id IN $linked_early ]]) ]]

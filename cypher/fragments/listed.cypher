@@ -8,6 +8,6 @@
 // $linked_early: [string]?
 {{adopted it}} AND {{existed it}}
   AND it.type IN $memory_types AND {{in_projects it}} [[ AND it.created_at >= $since ]]
-  AND (it.valid_from <= $now [[ OR it.id IN $linked_early ]])
+  AND ({{memory_start it}} <= $now [[ OR it.id IN $linked_early ]])
   AND (it.valid_until IS NULL OR it.valid_until > $now) AND {{capture_is it}} = false
   [[ AND (coalesce(it.pinned, false) OR coalesce(it.scope, '') = 'user') = $always ]]

@@ -1,5 +1,7 @@
 """On Neo4j, no query of a recall, a store or a hook reads more than a few of many memories."""
 
+from datetime import date, timedelta
+
 import neo4j
 import pytest
 
@@ -20,11 +22,13 @@ CROWD = 400
 
 def crowd(project):
     for n in range(CROWD):
+        # The planner trusts an index more if its values differ, as the times of real memories do.
+        day = date(2020, 1, 1) + timedelta(days=n)
         source = {"kind": "commit", "name": f"{n:040x}", "key": f"{n:012x}"}
         files = {"files_involved": [f"part{n}.py"]}
         commit = {"type": "decision", "project": project, "source": source, "context": files}
-        yield {"id": f"c{n}", "content": f"Commit c{n}", "valid_from": "2020-01-01", **commit}
-        note = {"type": "problem", "project": f"other{n % 20}", "valid_from": "2020-01-01"}
+        yield {"id": f"c{n}", "content": f"Commit c{n}", "valid_from": str(day), **commit}
+        note = {"type": "problem", "project": f"other{n % 20}", "valid_from": str(day)}
         yield {"id": f"n{n}", "content": f"Note n{n}", **note}
 
 
@@ -55,6 +59,13 @@ def operators(plan):
     yield plan
     for child in plan.get("children", []):
         yield from operators(child)
+
+
+def renew_statistics(driver):
+    """Plans must not depend on what earlier tests left in the indexes' samples."""
+    for (name,) in driver.execute_query("SHOW RANGE INDEXES YIELD name").records:
+        driver.execute_query("CALL db.resampleIndex($name)", name=name)
+    driver.execute_query("CALL db.prepareForReplanning()")
 
 
 def test_no_query_reads_the_crowd(home, empty, agents, with_model, monkeypatch):
@@ -88,7 +99,7 @@ def test_no_query_reads_the_crowd(home, empty, agents, with_model, monkeypatch):
 
     server, scanning = config.location, {}
     with neo4j.GraphDatabase.driver(server.uri, auth=(server.user, server.password)) as driver:
-        driver.execute_query("CALL db.prepareForReplanning()")
+        renew_statistics(driver)
         for text, (query, arguments) in asked.items():
             mode = "EXPLAIN" if query.writes else "PROFILE"
             summary = driver.execute_query(f"{mode} {text}", arguments).summary
