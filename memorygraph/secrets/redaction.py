@@ -109,11 +109,17 @@ def credentials_in(text: str) -> list[Secret]:
 
 
 def _private(text: str) -> list[Secret]:
-    """Only a pair of tags counts, since the logs of macOS are full of lone ones."""
-    found, starts = [], []
+    """A tag that is never closed hides the rest of the text, if a word follows it at once.
+
+    Other lone tags hide nothing, since the logs of macOS and the code of shaders are full of them.
+    """
+    found, opened = [], []
     for tag in _PRIVATE_TAG.finditer(text):
         if not tag[1]:
-            starts.append(tag.start())
-        elif starts:
-            found.append(Secret(starts.pop(), tag.end(), PRIVATE))
+            opened.append(tag)
+        elif opened:
+            found.append(Secret(opened.pop().start(), tag.end(), PRIVATE))
+    for tag in opened:
+        if text[tag.end() : tag.end() + 1].isalnum():
+            found.append(Secret(tag.start(), len(text), PRIVATE))
     return found

@@ -120,6 +120,8 @@ ORDINARY = [
     "Use Bearer authentication",
     "| password | varchar(255) |\n| token | base64 |\n| secret | required |",
     "Opening <private> failed: <private>",
+    "Cannot read <private>/notes, or `<private>`.",
+    "var<private> seed: u32;",
     "commit 37042a5bca37042a5bca37042a5bca37042a5bca",
 ]
 
@@ -146,6 +148,13 @@ def test_private_text_goes_even_if_credentials_stay():
         "a <PRIVATE>b\n<private>c</private> d</private> e <private to=x>f</private> TOKEN=abc12345"
     )
     assert Redactor(credentials=False).text(text) == f"a {MARK} e {MARK} TOKEN=abc12345"
+
+
+@pytest.mark.parametrize(
+    "end", ["", "<private>", "</private", "</privat> c", "<\\private>", "\n\nc"]
+)
+def test_private_text_goes_even_if_its_end_is_missing_or_mistyped(end):
+    assert redacted(f"<private> a <private>b{end}") == f"<private> a {MARK}"
 
 
 def test_a_key_of_json_data_names_its_value():
